@@ -1,0 +1,151 @@
+package dev.ringway.placement;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringway.hash.KeyHash;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+
+/**
+ * Every node draws a number for the key, and the lowest cost wins. The cost is -ln(1 - draw) / weight, an exponential
+ * variable, so a node wins in proportion to its weight. Ties go to the lower draw, then to the first name.
+ */
+final class Rendezvous extends Placement {
+    // A ticket is a draw of 48 bits above the node's rank by name, so one comparison settles draw and tie.
+    private static final int RANK_BITS = 15;
+    private static final long RANK_MASK = (1L << RANK_BITS) - 1;
+    private static final double DRAW_SCALE = 0x1p-48;
+    // Far above the rounding error of a bound, so that the shortcuts never change an answer.
+    private static final double MARGIN = 1 + 1e-9;
+
+    // All by rank.
+    private final int[] nodes;
+    private final long[] seeds;
+    private final long[] ranks;
+    private final double[] weights;
+    private final double[] inverseWeights;
+    private final boolean equalWeights;
+
+    Rendezvous(Topology topology, KeyHash hash) {
+        super(topology, hash, SchemeOptions.describe("rendezvous", hash));
+        Requirements.noTokens("rendezvous", topology);
+        nodes = topology.activeByName();
+        seeds = new long[nodes.length];
+        ranks = new long[nodes.length];
+        weights = new double[nodes.length];
+        inverseWeights = new double[nodes.length];
+        for (int rank = 0; rank < nodes.length; rank++) {
+            Node node = topology.node(nodes[rank]);
+            seeds[rank] = hash.withoutHashTags().hash(node.name().getBytes(UTF_8)) | 1;
+            ranks[rank] = rank;
+            weights[rank] = node.weight();
+            inverseWeights[rank] = 1 / node.weight();
+        }
+        equalWeights = topology.hasEqualWeights();
+    }
+
+    @Override
+    public int ownerIndexAt(long position) {
+        return nodes[equalWeights ? lowestTicket(position) : lowestCost(position)];
+    }
+
+    // Ranks come from an array because the JIT compiler of Java 17 cannot vectorise a use of the loop's counter.
+    private int lowestTicket(long position) {
+        long lowest = Long.MAX_VALUE;
+        for (int rank = 0; rank < seeds.length; rank++) {
+            lowest = Math.min(lowest, ticket(position, rank));
+        }
+        return (int) (lowest & RANK_MASK);
+    }
+
+    private long ticket(long position, int rank) {
+        return ((((position ^ seeds[rank]) * seeds[rank]) >>> 1) & ~RANK_MASK) | ranks[rank];
+    }
+
+    private double draw(long position, int rank) {
+        return (double) (ticket(position, rank) >>> RANK_BITS) * DRAW_SCALE;
+    }
+
+    // Logarithms are slow, and d <= -ln(1 - d) <= d / (1 - d) nearly always finds the winner without one.
+    private int lowestCost(long position) {
+        int best = 0;
+        double lowest = Double.MAX_VALUE;
+        double second = Double.MAX_VALUE;
+        for (int rank = 0; rank < seeds.length; rank++) {
+            double floor = draw(position, rank) * inverseWeights[rank];
+            if (floor < second) {
+                second = Math.max(floor, lowest);
+                if (floor < lowest) {
+                    lowest = floor;
+                    best = rank;
+                }
+            }
+        }
+        double ceiling = lowest / (1 - draw(position, best)) * MARGIN;
+        if (second <= ceiling) {
+            for (int rank = 0; rank < seeds.length; rank++) {
+                if (rank != best && draw(position, rank) * inverseWeights[rank] <= ceiling) {
+                    best = beats(position, rank, best) ? rank : best;
+                }
+            }
+        }
+        return best;
+    }
+
+    private boolean beats(long position, int rank, int rival) {
+        if (weights[rank] != weights[rival]) {
+            int byCost = Double.compare(cost(position, rank), cost(position, rival));
+            if (byCost != 0) {
+                return byCost < 0;
+            }
+        }
+        return ticket(position, rank) < ticket(position, rival);
+    }
+
+    private double cost(long position, int rank) {
+        return -StrictMath.log1p(-draw(position, rank)) / weights[rank];
+    }
+
+    // Sorting every node would waste most of the work, so it takes them in bands of cost, each wider than the last.
+    @Override
+    public boolean offerCandidates(long position, IntPredicate taker) {
+        int[] band = new int[16];
+        int offered = 0;
+        double from = 0;
+        double to = 6 * inverseWeights[0] / seeds.length;
+        while (offered < seeds.length) {
+            int size = 0;
+            for (int rank = 0; rank < seeds.length; rank++) {
+                if (draw(position, rank) * inverseWeights[rank] < to * MARGIN && isWithin(position, rank, from, to)) {
+                    band = size < band.length ? band : Arrays.copyOf(band, 2 * size);
+                    band[size++] = rank;
+                }
+            }
+            for (int done = 0; done < size; done++) {
+                int best = done;
+                for (int i = done + 1; i < size; i++) {
+                    best = beats(position, band[i], band[best]) ? i : best;
+                }
+                if (taker.test(nodes[band[best]])) {
+                    return true;
+                }
+                band[best] = band[done];
+            }
+            offered += size;
+            from = to;
+            to *= 4;
+        }
+        return false;
+    }
+
+    private boolean isWithin(long position, int rank, double from, double to) {
+        // With equal weights the draw gives the same order as the cost.
+        double cost = equalWeights ? draw(position, rank) * inverseWeights[rank] : cost(position, rank);
+        return cost >= from && cost < to;
+    }
+
+    @Override
+    public Placement with(Topology next) {
+        return new Rendezvous(next, keyHash());
+    }
+}
