@@ -18,6 +18,11 @@
 
   <modules>
     <module>core</module>
+    <module>formats</module>
+    <module>analysis</module>
+    <module>cli</module>
+    <module>testing</module>
+    <module>bench</module>
   </modules>
 
   <properties>

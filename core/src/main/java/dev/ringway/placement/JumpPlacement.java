@@ -48,6 +48,11 @@ public final class JumpPlacement extends Placement {
         return buckets;
     }
 
+    @Override
+    public boolean dependsOnHistory() {
+        return !buckets.equals(activeNames(topology()));
+    }
+
     static List<String> activeNames(Topology topology) {
         return topology.nodes().stream().filter(Node::isActive).map(Node::name).toList();
     }

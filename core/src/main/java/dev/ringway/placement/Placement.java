@@ -105,6 +105,11 @@ public abstract class Placement {
         return scheme;
     }
 
+    /** Returns whether its scheme and nodes alone would give another placement, so that it must be stored in a map. */
+    public boolean dependsOnHistory() {
+        return false;
+    }
+
     /** Returns the most replicas that a key can have. */
     public int maxReplicas() {
         return topology.activeCount();

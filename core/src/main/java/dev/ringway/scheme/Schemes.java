@@ -16,6 +16,13 @@ public final class Schemes {
         return Placements.NAMES;
     }
 
+    /** Tells a scheme how many replicas are wanted, if it plans them ahead and has not been told. */
+    public static Scheme forReplicas(Scheme scheme, int replicas) {
+        return scheme.name().equals("slots") && !scheme.options().containsKey("replicas")
+                ? scheme.with("replicas", replicas)
+                : scheme;
+    }
+
     /**
      * Builds a placement with no history.
      *

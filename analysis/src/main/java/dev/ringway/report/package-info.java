@@ -1,0 +1,5 @@
+/** Turns measurements into pages and JSON. */
+@NullMarked
+package dev.ringway.report;
+
+import org.jspecify.annotations.NullMarked;

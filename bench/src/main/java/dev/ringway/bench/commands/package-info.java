@@ -1,0 +1,5 @@
+/** The command line beside plain Java programs. */
+@NullMarked
+package dev.ringway.bench.commands;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,33 @@
+package dev.ringway.bench.lookups;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The ring that most Java services have: a TreeMap of points from FNV-1a. */
+public final class TreeMapRing {
+    private final TreeMap<Integer, String> points = new TreeMap<>();
+
+    public TreeMapRing(List<String> names, int pointsEach) {
+        for (String name : names) {
+            for (int i = 0; i < pointsEach; i++) {
+                points.put(hash(name + "#" + i), name);
+            }
+        }
+    }
+
+    public String owner(String key) {
+        Map.Entry<Integer, String> point = points.ceilingEntry(hash(key));
+        return (point == null ? points.firstEntry() : point).getValue();
+    }
+
+    private static int hash(String text) {
+        int hash = 0x811c9dc5;
+        for (byte next : text.getBytes(UTF_8)) {
+            hash = (hash ^ (next & 0xff)) * 0x01000193;
+        }
+        return hash;
+    }
+}

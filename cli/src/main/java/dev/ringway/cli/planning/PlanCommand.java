@@ -1,0 +1,112 @@
+package dev.ringway.cli.planning;
+
+import dev.ringway.cli.common.CommandFailure;
+import dev.ringway.cli.common.Console;
+import dev.ringway.cli.common.KeysOption;
+import dev.ringway.cli.common.Placed;
+import dev.ringway.cli.common.PlacementOptions;
+import dev.ringway.cli.common.ReportOptions;
+import dev.ringway.cli.common.SampleOptions;
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.formats.AtomicFile;
+import dev.ringway.formats.InputException;
+import dev.ringway.formats.map.MapFile;
+import dev.ringway.ownership.Movement;
+import dev.ringway.placement.Placement;
+import dev.ringway.report.PlanReport;
+import dev.ringway.report.page.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code ringway plan}. */
+@Command(
+        description = "Show what a change of servers would move, and the balance before and after.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = {"", "Example: ringway plan --servers examples/cache.csv --add cache-5 --max-moved 0.25"})
+public final class PlanCommand implements Runnable {
+    private final Console console;
+
+    @Mixin
+    PlacementOptions placement = new PlacementOptions();
+
+    @Mixin
+    ChangeOptions change = new ChangeOptions();
+
+    @Option(
+            names = "--max-moved",
+            paramLabel = "SHARE",
+            description = "Exit with 1, and write no map, if more than this fraction moves.")
+    double maxMoved = 1;
+
+    @Option(names = "--out", paramLabel = "MAP", description = "Write the map after the change, which --servers reads.")
+    @Nullable
+    Path out;
+
+    @Mixin
+    KeysOption keys = new KeysOption();
+
+    @Mixin
+    SampleOptions sampling = new SampleOptions();
+
+    @Mixin
+    ReportOptions report = new ReportOptions();
+
+    public PlanCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public void run() {
+        if (!(maxMoved >= 0 && maxMoved <= 1)) {
+            throw CommandFailure.badInput("--max-moved is a fraction from 0 to 1, such as 0.25");
+        }
+        Placed before = placement.load(console);
+        Placement after = change.apply(console, placement, before).placement();
+        Movement movement = measure(before, after);
+        boolean tooMuch = movement.moved() > maxMoved + 1e-12;
+        if (out != null && !tooMuch) {
+            writeMap(out, before, after);
+        }
+        List<String> warnings = new ArrayList<>(change.warnings(before));
+        if (out == null && after.dependsOnHistory()) {
+            warnings.add("The result depends on this change, so the new list of servers alone would place keys"
+                    + " otherwise. Keep the map that --out writes.");
+        }
+        report.print(console, new PlanReport(movement, warnings));
+        if (tooMuch) {
+            throw CommandFailure.failed(
+                    Words.percent(movement.moved()) + " would move, and --max-moved allows " + Words.percent(maxMoved));
+        }
+    }
+
+    private Movement measure(Placed before, Placement after) {
+        if (!keys.isGiven()) {
+            return Movement.between(before.placement(), after, before.replicas(), sampling.sample());
+        }
+        return keys.measure(console, source -> {
+            Movement.Tally tally = new Movement.Tally(before.placement(), after, before.replicas());
+            source.accept(tally);
+            return tally.result();
+        });
+    }
+
+    private static void writeMap(Path path, Placed before, Placement after) {
+        ClusterMap next = before.servers()
+                .map()
+                .map(map -> map.next(after))
+                .orElseGet(() -> ClusterMap.first(UUID.randomUUID().toString(), after));
+        try {
+            AtomicFile.write(path, MapFile.toBytes(next));
+        } catch (IOException e) {
+            throw InputException.of(path.toString(), e);
+        }
+    }
+}

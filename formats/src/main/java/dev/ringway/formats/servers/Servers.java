@@ -1,0 +1,52 @@
+package dev.ringway.formats.servers;
+
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.formats.InputException;
+import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.Scheme;
+import dev.ringway.placement.Topology;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What a servers file says.
+ *
+ * @param scheme how to place keys, if the file says
+ * @param map the whole map, if the file is one
+ * @param lines the line of each node, by name, where it is known
+ * @param warnings what was passed over, each with its place
+ */
+public record Servers(
+        String file,
+        Topology topology,
+        Optional<Scheme> scheme,
+        Optional<ClusterMap> map,
+        Map<String, Integer> lines,
+        List<String> warnings) {
+
+    /** Returns the servers of a map that came from {@code source}. */
+    public static Servers of(String source, ClusterMap map) {
+        return new Servers(
+                source,
+                map.placement().topology(),
+                Optional.of(map.placement().scheme()),
+                Optional.of(map),
+                Map.of(),
+                List.of());
+    }
+
+    /** Runs a step on these servers, and blames its refusal on this file and the line of the node at fault. */
+    public <T> T blaming(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (PlacementException e) {
+            String cause = String.valueOf(e.getMessage());
+            throw e.node()
+                    .map(lines::get)
+                    .map(line -> new InputException(file, line, cause))
+                    .orElseGet(() -> new InputException(file, cause));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Real programs on loopback, for tests and benchmarks. */
+@NullMarked
+package dev.ringway.testing;
+
+import org.jspecify.annotations.NullMarked;
