@@ -72,11 +72,6 @@
         <scope>import</scope>
       </dependency>
       <dependency>
-        <groupId>com.code-intelligence</groupId>
-        <artifactId>jazzer-junit</artifactId>
-        <version>0.30.0</version>
-      </dependency>
-      <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>

@@ -17,6 +17,7 @@ import dev.ringway.placement.Topology;
 import dev.ringway.scheme.Schemes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -105,44 +106,43 @@ public class Lookups {
         }
     }
 
-    /** The usual rendezvous, at its best: key and name in one reused buffer, hashed by XXH3 for each node. */
-    @Benchmark
-    @OperationsPerInvocation(FEW)
-    public void plainRendezvous(Blackhole sink) {
-        byte[] buffer = new byte[512];
-        for (int i = 0; i < FEW; i++) {
-            byte[] key = keys[i].getBytes(UTF_8);
-            System.arraycopy(key, 0, buffer, 0, key.length);
-            int best = 0;
-            long highest = Long.MIN_VALUE;
-            for (int node = 0; node < nameBytes.length; node++) {
-                System.arraycopy(nameBytes[node], 0, buffer, key.length, nameBytes[node].length);
-                long score = XXH3.hashBytesToLong(buffer, 0, key.length + nameBytes[node].length);
-                if (score > highest) {
-                    highest = score;
-                    best = node;
-                }
-            }
-            sink.consume(names[best]);
-        }
-    }
-
-    /** The same as it is usually written, joining key and name into a string. */
+    /** Rendezvous as it is usually written: a hash of key and name, joined, for each node. */
     @Benchmark
     @OperationsPerInvocation(FEW)
     public void usualRendezvous(Blackhole sink) {
         for (int i = 0; i < FEW; i++) {
-            String best = names[0];
-            long highest = Long.MIN_VALUE;
-            for (String name : names) {
-                long score = XXH3.hashBytesToLong(keys[i].concat(name).getBytes(UTF_8));
-                if (score > highest) {
-                    highest = score;
-                    best = name;
-                }
-            }
-            sink.consume(best);
+            String key = keys[i];
+            sink.consume(
+                    highest(node -> XXH3.hashBytesToLong(key.concat(names[node]).getBytes(UTF_8))));
         }
+    }
+
+    /** The same at its best, in a reused buffer. */
+    @Benchmark
+    @OperationsPerInvocation(FEW)
+    public void tunedRendezvous(Blackhole sink) {
+        byte[] buffer = new byte[512];
+        for (int i = 0; i < FEW; i++) {
+            byte[] key = keys[i].getBytes(UTF_8);
+            System.arraycopy(key, 0, buffer, 0, key.length);
+            sink.consume(highest(node -> {
+                System.arraycopy(nameBytes[node], 0, buffer, key.length, nameBytes[node].length);
+                return XXH3.hashBytesToLong(buffer, 0, key.length + nameBytes[node].length);
+            }));
+        }
+    }
+
+    private String highest(IntToLongFunction scores) {
+        int best = 0;
+        long highest = Long.MIN_VALUE;
+        for (int node = 0; node < names.length; node++) {
+            long score = scores.applyAsLong(node);
+            if (score > highest) {
+                highest = score;
+                best = node;
+            }
+        }
+        return names[best];
     }
 
     @Benchmark

@@ -27,7 +27,7 @@ public final class Suite {
         contest.row(ours("Jump", "jump"), hash4j, "ahead");
         contest.row(ours("Jump", "jump"), peer("Guava", "guavaJump"), "5×");
         contest.row(ours("Rendezvous", "rendezvous"), usualRendezvous, "10 / 30 / 50×");
-        contest.row(ours("Rendezvous", "rendezvous"), peer("the same in a reused buffer", "plainRendezvous"), "");
+        contest.row(ours("Rendezvous", "rendezvous"), peer("the same in a reused buffer", "tunedRendezvous"), "");
         contest.row(ours("Rendezvous, weighted", "rendezvous").with("weighted", true), usualRendezvous, "");
         contest.row(ours("Maglev", "maglev"), treeMap, "");
         contest.row(ours("Multi-probe", "multi-probe"), treeMap, "");

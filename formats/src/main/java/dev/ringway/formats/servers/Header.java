@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** The row that names a table's columns, and the separator that it uses. */
 record Header(Row row, char separator, Map<Column, Integer> columns) {
-    private static final String SEPARATORS = ",;\t|";
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int LINES_SEARCHED = 50;
 
     /** Finds the first line with a known heading. What stands above it is a title. */
@@ -23,7 +23,7 @@ record Header(Row row, char separator, Map<Column, Integer> columns) {
             // Of the separators that show a heading, the one that gives most cells.
             Row best = new Row(0, List.of());
             char bestSeparator = ',';
-            for (char separator : SEPARATORS.toCharArray()) {
+            for (char separator : SEPARATORS) {
                 if (hasHeading(line, separator)) {
                     Row row = Row.parse(file, line, i + 1, separator, 1).get(0);
                     if (row.cells().size() > best.cells().size()) {
