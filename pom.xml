@@ -20,7 +20,17 @@
     <module>core</module>
     <module>formats</module>
     <module>analysis</module>
+    <module>membership</module>
+    <module>membership-zookeeper</module>
+    <module>membership-etcd</module>
+    <module>membership-gossip</module>
+    <module>net</module>
+    <module>proxy</module>
+    <module>replication</module>
+    <module>datatypes</module>
+    <module>simulation</module>
     <module>cli</module>
+    <module>examples</module>
     <module>testing</module>
     <module>bench</module>
   </modules>

@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>dev.ringway</groupId>
+      <artifactId>ringway-membership</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
       <artifactId>ringway-testing</artifactId>
       <version>${project.version}</version>
     </dependency>

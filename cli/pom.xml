@@ -22,6 +22,31 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.ringway</groupId>
+      <artifactId>ringway-membership</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
+      <artifactId>ringway-membership-zookeeper</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
+      <artifactId>ringway-membership-etcd</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
+      <artifactId>ringway-membership-gossip</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
+      <artifactId>ringway-proxy</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

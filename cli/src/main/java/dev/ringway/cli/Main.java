@@ -1,11 +1,13 @@
 package dev.ringway.cli;
 
+import dev.ringway.cli.cluster.ClusterCommand;
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
 import dev.ringway.cli.planning.CompareCommand;
 import dev.ringway.cli.planning.InspectCommand;
 import dev.ringway.cli.planning.LocateCommand;
 import dev.ringway.cli.planning.PlanCommand;
+import dev.ringway.cli.proxy.ProxyCommand;
 import dev.ringway.formats.InputException;
 import dev.ringway.placement.PlacementException;
 import java.io.PrintWriter;
@@ -30,7 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Exit status: 0 done, 1 a check or an operation failed, 2 bad input."
         })
 public final class Main {
-    private static final List<String> COMMANDS = List.of("locate", "inspect", "plan", "compare");
+    private static final List<String> COMMANDS = List.of("locate", "inspect", "plan", "compare", "cluster", "proxy");
 
     @Option(
             names = {"-h", "--help"},
@@ -80,6 +82,8 @@ public final class Main {
             case "inspect" -> new InspectCommand(console);
             case "plan" -> new PlanCommand(console);
             case "compare" -> new CompareCommand(console);
+            case "cluster" -> new ClusterCommand(console);
+            case "proxy" -> new ProxyCommand(console);
             default -> throw new IllegalArgumentException(name);
         };
     }

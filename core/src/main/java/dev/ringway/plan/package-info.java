@@ -1,0 +1,5 @@
+/** The planned slot table. */
+@NullMarked
+package dev.ringway.plan;
+
+import org.jspecify.annotations.NullMarked;

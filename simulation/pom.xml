@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.ringway</groupId>
+    <artifactId>ringway-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>ringway-simulation</artifactId>
+  <description>The store's protocol under seeded faults.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ringway</groupId>
+      <artifactId>ringway-datatypes</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
