@@ -85,7 +85,8 @@ public final class Contest {
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(Integer.getInteger("forks", 1))
-                .jvmArgsAppend("-Xms1g", "-Xmx1g")
+                // Touched ahead, or a peer that allocates would also pay for first use of each page.
+                .jvmArgsAppend("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch")
                 .warmupIterations(5)
                 .warmupTime(ITERATION)
                 .measurementIterations(5)
