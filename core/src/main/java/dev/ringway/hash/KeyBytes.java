@@ -31,15 +31,19 @@ final class KeyBytes {
             for (int i = 0; i < length; i += Long.BYTES) {
                 seen |= (long) WORDS.get(bytes, i);
             }
-            if ((seen & HIGH_BITS) == 0) {
+            if (isAscii(seen)) {
                 return hash.hash(bytes, 0, length);
             }
         }
         return hash.hash(key.getBytes(UTF_8));
     }
 
+    static boolean isAscii(long eightBytes) {
+        return (eightBytes & HIGH_BITS) == 0;
+    }
+
     // The JIT compiler removes this loop for strings that it stores a byte to a character.
-    private static boolean isLatin1(String key) {
+    static boolean isLatin1(String key) {
         for (int i = 0; i < key.length(); i++) {
             if (key.charAt(i) > 0xff) {
                 return false;

@@ -1,7 +1,6 @@
 package dev.ringway.hash;
 
 import com.dynatrace.hash4j.hashing.Hasher128;
-import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 
 /** The hashes that Ringway's own placements offer. */
@@ -11,19 +10,6 @@ final class StandardHashes {
     static final KeyHash FNV1A = new Fnv1a();
 
     private StandardHashes() {}
-
-    private static final class Xxh3 extends KeyHash {
-        private static final Hasher64 HASHER = Hashing.xxh3_64();
-
-        Xxh3() {
-            super("xxh3");
-        }
-
-        @Override
-        public long hash(byte[] key, int offset, int length) {
-            return HASHER.hashBytesToLong(key, offset, length);
-        }
-    }
 
     private static final class Murmur3 extends KeyHash {
         private static final Hasher128 HASHER = Hashing.murmur3_128();

@@ -13,11 +13,12 @@ public final class Points implements Ranges {
     /** The most points that a ring may have. */
     public static final int MAX = 50_000_000;
 
-    private static final int WINDOW = 4;
-    private static final int SHORT_RUN = 16;
+    private static final int WINDOW = 6;
 
-    // With the top bit flipped, so that signed comparison gives unsigned order; then WINDOW sentinels.
-    private final long[] flipped;
+    // A position's halves lie apart, as a lookup nearly always needs only the upper. That ends in WINDOW sentinels.
+    private final int[] uppers;
+    private final int[] lowers;
+    // Then the first point's node again, for positions past the last point.
     private final char[] nodes;
     // Bucket b holds the points from bucketStarts[b] up to bucketStarts[b + 1].
     private final int[] bucketStarts;
@@ -26,68 +27,28 @@ public final class Points implements Ranges {
     private Points(long[] positions, char[] owners, int count) {
         int buckets = Math.max(2, Integer.highestOneBit(count));
         shift = Long.SIZE - Integer.numberOfTrailingZeros(buckets);
-        flipped = new long[count + WINDOW];
-        nodes = new char[count];
         bucketStarts = new int[buckets + 1];
+        PointSort.sort(positions, owners, count, bucketStarts, shift);
+        uppers = new int[count + WINDOW];
+        lowers = new int[count];
         for (int i = 0; i < count; i++) {
-            bucketStarts[(int) (positions[i] >>> shift)]++;
+            uppers[i] = (int) (positions[i] >>> 32);
+            lowers[i] = (int) positions[i];
         }
-        for (int bucket = 1; bucket <= buckets; bucket++) {
-            bucketStarts[bucket] += bucketStarts[bucket - 1];
-        }
-        for (int i = count - 1; i >= 0; i--) {
-            int place = --bucketStarts[(int) (positions[i] >>> shift)];
-            flipped[place] = positions[i] ^ Long.MIN_VALUE;
-            nodes[place] = owners[i];
-        }
-        for (int bucket = 0; bucket < buckets; bucket++) {
-            sort(bucketStarts[bucket], bucketStarts[bucket + 1], positions, owners);
-        }
-        Arrays.fill(flipped, count, flipped.length, Long.MAX_VALUE);
-    }
-
-    // A stable merge sort: tokens and weak hashes can put every point in one bucket.
-    private void sort(int from, int to, long[] sparePositions, char[] spareNodes) {
-        if (to - from <= SHORT_RUN) {
-            insertionSort(from, to);
-            return;
-        }
-        int middle = (from + to) >>> 1;
-        sort(from, middle, sparePositions, spareNodes);
-        sort(middle, to, sparePositions, spareNodes);
-        System.arraycopy(flipped, from, sparePositions, from, to - from);
-        System.arraycopy(nodes, from, spareNodes, from, to - from);
-        for (int out = from, left = from, right = middle; out < to; out++) {
-            boolean fromLeft = right == to || (left < middle && sparePositions[left] <= sparePositions[right]);
-            int next = fromLeft ? left++ : right++;
-            flipped[out] = sparePositions[next];
-            nodes[out] = spareNodes[next];
-        }
-    }
-
-    private void insertionSort(int from, int to) {
-        for (int i = from + 1; i < to; i++) {
-            long position = flipped[i];
-            char node = nodes[i];
-            int place = i;
-            for (; place > from && flipped[place - 1] > position; place--) {
-                flipped[place] = flipped[place - 1];
-                nodes[place] = nodes[place - 1];
-            }
-            flipped[place] = position;
-            nodes[place] = node;
-        }
+        Arrays.fill(uppers, count, uppers.length, -1);
+        nodes = Arrays.copyOf(owners, count + 1);
+        nodes[count] = nodes[0];
     }
 
     @Override
     public int count() {
-        return nodes.length;
+        return lowers.length;
     }
 
     /** Returns the position of a point. */
     @Override
     public long end(int point) {
-        return flipped[point] ^ Long.MIN_VALUE;
+        return (upper(point) << 32) | Integer.toUnsignedLong(lowers[point]);
     }
 
     /** Returns the index of a point's node. */
@@ -98,31 +59,37 @@ public final class Points implements Ranges {
     /** Returns the first point at or after {@code position}, clockwise. */
     @Override
     public int at(long position) {
-        long wanted = position ^ Long.MIN_VALUE;
+        int point = pointsBelow(position);
+        return point == count() ? 0 : point;
+    }
+
+    /** Returns the index of the node of the first point at or after {@code position}, clockwise. */
+    public int nodeAt(long position) {
+        return nodes[pointsBelow(position)];
+    }
+
+    private int pointsBelow(long position) {
+        long wanted = position >>> 32;
         int bucket = (int) (position >>> shift);
-        int point = bucketStarts[bucket];
-        // Counting in a fixed window takes no branch that the processor could guess wrong.
-        int passed = below(flipped[point], wanted)
-                + below(flipped[point + 1], wanted)
-                + below(flipped[point + 2], wanted)
-                + below(flipped[point + 3], wanted);
-        point += passed;
-        if (passed == WINDOW) {
-            point = search(wanted, point, bucketStarts[bucket + 1]);
+        int start = bucketStarts[bucket];
+        // Counting by sign bits in a fixed window takes no branch that the processor could guess wrong.
+        int point = start;
+        for (int i = 0; i < WINDOW; i++) {
+            point += (int) ((upper(start + i) - wanted) >>> 63);
         }
-        return point == nodes.length ? 0 : point;
+        return upper(point) > wanted ? point : search(position, point, bucketStarts[bucket + 1]);
     }
 
-    private static int below(long a, long b) {
-        return a < b ? 1 : 0;
+    private long upper(int point) {
+        return Integer.toUnsignedLong(uppers[point]);
     }
 
-    private int search(long wanted, int from, int to) {
+    private int search(long position, int from, int to) {
         int low = from;
         int high = to;
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (flipped[middle] < wanted) {
+            if (Long.compareUnsigned(end(middle), position) < 0) {
                 low = middle + 1;
             } else {
                 high = middle;

@@ -73,7 +73,7 @@ final class Ring extends ClockwisePlacement {
 
     @Override
     public int ownerIndexAt(long position) {
-        return points.node(points.at(position));
+        return points.nodeAt(position);
     }
 
     @Override
