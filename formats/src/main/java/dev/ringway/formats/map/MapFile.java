@@ -2,58 +2,68 @@ package dev.ringway.formats.map;
 
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.formats.TextFile;
-import dev.ringway.formats.Tree;
-import java.io.ByteArrayOutputStream;
+import dev.ringway.placement.Placement;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Optional;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.PrettyPrinter;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.util.DefaultPrettyPrinter;
 
 /** A {@link ClusterMap} as a JSON document. */
 public final class MapFile {
     /** The version of the format that this release writes. */
     public static final int FORMAT = 1;
 
-    private static final JsonFactory JSON = new JsonFactory();
-
     private MapFile() {}
 
     /** Throws an {@code InputException} for a damaged map or one of a newer format. */
     public static ClusterMap parse(TextFile file) {
-        Tree root = Tree.parse(JSON, file);
-        long format = root.field("format").wholeNumber(1, Integer.MAX_VALUE);
-        if (format > FORMAT) {
-            throw root.field("format")
-                    .error("the map has format " + format + ", and this release reads up to " + FORMAT + "; upgrade");
-        }
-        root.allowOnly("format", "cluster", "epoch", "placement", "nodes");
-        return new ClusterMap(
-                root.field("cluster").text(),
-                root.field("epoch").wholeNumber(1, Long.MAX_VALUE),
-                PlacementJson.read(root.field("placement"), NodesJson.read(root.field("nodes"))));
+        return new MapReader().parse(file);
     }
 
+    /** Returns the document. Equal maps give equal bytes. */
     public static byte[] toBytes(ClusterMap map) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        ObjectWriteContext indented = new ObjectWriteContext.Base() {
-            @Override
-            public PrettyPrinter getPrettyPrinter() {
-                return new DefaultPrettyPrinter();
-            }
-        };
-        try (JsonGenerator json = JSON.createGenerator(indented, bytes)) {
-            json.writeStartObject();
+        byte[] unsealed = write(map, Optional.empty());
+        String checksum =
+                Canonical.of(new String(unsealed, StandardCharsets.UTF_8)).checksum();
+        return write(map, Optional.of(checksum));
+    }
+
+    /** Returns whether a map would store the two alike, in which case they place every key alike. */
+    public static boolean isSamePlacement(Placement a, Placement b) {
+        return Arrays.equals(
+                Documents.object(json -> writePlaced(json, a)), Documents.object(json -> writePlaced(json, b)));
+    }
+
+    private static byte[] write(ClusterMap map, Optional<String> checksum) {
+        return Documents.object(json -> {
             json.writeNumberProperty("format", FORMAT);
             json.writeStringProperty("cluster", map.cluster());
             json.writeNumberProperty("epoch", map.epoch());
-            json.writeName("placement");
-            PlacementJson.write(json, map.placement());
-            json.writeName("nodes");
-            NodesJson.write(json, map.placement().topology());
-            json.writeEndObject();
-            json.writeRaw('\n');
-        }
-        return bytes.toByteArray();
+            checksum.ifPresent(sum -> json.writeStringProperty(Canonical.CHECKSUM, sum));
+            writePlaced(json, map.placement());
+            map.handover().ifPresent(handover -> {
+                json.writeName("handover");
+                HandoverJson.write(json, handover);
+                writeNested(json, "target", handover.target());
+            });
+            map.previous().ifPresent(previous -> writeNested(json, "previous", previous));
+            if (!map.history().isEmpty()) {
+                json.writeName("history");
+                HistoryJson.write(json, map.history());
+            }
+        });
+    }
+
+    private static void writeNested(JsonGenerator json, String name, Placement placement) {
+        json.writeObjectPropertyStart(name);
+        writePlaced(json, placement);
+        json.writeEndObject();
+    }
+
+    private static void writePlaced(JsonGenerator json, Placement placement) {
+        json.writeName("placement");
+        PlacementJson.write(json, placement);
+        json.writeName("nodes");
+        NodesJson.write(json, placement.topology());
     }
 }

@@ -1,0 +1,40 @@
+package dev.ringway.membership;
+
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.cluster.ClusterState;
+import dev.ringway.cluster.Registration;
+import dev.ringway.formats.InputException;
+import dev.ringway.formats.TextFile;
+import dev.ringway.formats.map.MapReader;
+import dev.ringway.formats.map.RegistrationJson;
+import dev.ringway.membership.home.Home;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A home's snapshot, parsed. */
+record Stored(ClusterState state, Home.Commit commit) {
+    static Stored read(Home home, MapReader reader) {
+        Home.Snapshot snapshot = home.snapshot().orElseThrow(() -> noMap(home));
+        ClusterMap map = reader.parse(TextFile.decode(home.where(), snapshot.map()));
+        List<Registration> processes = new ArrayList<>();
+        snapshot.registrations().forEach((key, bytes) -> processes.add(registration(key, bytes)));
+        return new Stored(new ClusterState(map, processes), snapshot.commit());
+    }
+
+    static InputException noMap(Home home) {
+        return new InputException(home.where(), "there is no map here; make one with 'ringway cluster init'");
+    }
+
+    // A live process that cannot be understood may be serving keys, so it is waited for.
+    private static Registration registration(String key, byte[] bytes) {
+        try {
+            return RegistrationJson.parse(TextFile.decode("its registration", bytes));
+        } catch (InputException e) {
+            return Registration.participant(key).withRefusal(String.valueOf(e.getMessage()));
+        }
+    }
+
+    ClusterMap map() {
+        return state.map();
+    }
+}
