@@ -25,6 +25,10 @@
       <artifactId>jackson-dataformat-csv</artifactId>
     </dependency>
     <dependency>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.ringway</groupId>
       <artifactId>ringway-testing</artifactId>
       <version>${project.version}</version>

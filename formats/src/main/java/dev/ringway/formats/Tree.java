@@ -7,11 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.dataformat.yaml.YAMLFactory;
+import tools.jackson.dataformat.yaml.YAMLParser;
 
 /**
  * A value in a JSON or YAML document that remembers its line, which Jackson's own trees do not. Asking it for what it
@@ -29,6 +32,10 @@ public final class Tree {
         this.file = file;
         this.line = line;
         this.label = label;
+        if (parser instanceof YAMLParser yaml && yaml.isCurrentAlias()) {
+            // The parser would hand over the anchor's name as if it were the value.
+            throw error("YAML aliases are not supported; write the value out, or quote it if it starts with *");
+        }
         if (parser.currentToken() == JsonToken.START_OBJECT) {
             fields = readFields(file, parser);
         } else if (parser.currentToken() == JsonToken.START_ARRAY) {
@@ -71,12 +78,21 @@ public final class Tree {
             }
             return root;
         } catch (JacksonException e) {
-            // Only the first line: YAML's errors go on to quote the source, which may hold a password.
-            String cause =
-                    String.valueOf(e.getOriginalMessage()).lines().findFirst().orElse("");
             int line = e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr());
+            if (e.getCause() instanceof MarkedYamlEngineException marked) {
+                line = marked.getProblemMark().map(mark -> mark.getLine() + 1).orElse(line);
+            }
+            // YAML's errors quote the source, which may hold a password.
+            String cause = syntax instanceof YAMLFactory
+                    ? "check the indentation, and quote any value that holds punctuation"
+                    : String.valueOf(e.getOriginalMessage()).lines().findFirst().orElse("");
             throw file.error(line, "it is not valid " + syntax.getFormatName() + ": " + cause);
         }
+    }
+
+    /** Parses one YAML document. Aliases are refused, and no error quotes a value. */
+    public static Tree parseYaml(TextFile file) {
+        return parse(new YAMLFactory(), file);
     }
 
     public int line() {

@@ -2,6 +2,7 @@ package dev.ringway.formats.servers;
 
 import static dev.ringway.formats.InputException.quote;
 
+import dev.ringway.formats.NodeList;
 import dev.ringway.formats.Numbers;
 import dev.ringway.formats.TextFile;
 import dev.ringway.placement.Node;
@@ -23,18 +24,18 @@ final class ServerTable {
     private static final Pattern BETWEEN_TOKENS = Pattern.compile("[\\s;]+|,\\s+");
 
     private final TextFile file;
-    private final ServersBuilder servers;
+    private final NodeList servers;
 
     private ServerTable(TextFile file) {
         this.file = file;
-        this.servers = new ServersBuilder(file);
+        this.servers = new NodeList(file);
     }
 
     static Servers parse(TextFile file) {
         ServerTable table = new ServerTable(file);
         List<String> lines = file.lines();
         Header.find(file, lines).ifPresentOrElse(header -> table.readRows(header, lines), () -> table.readList(lines));
-        return table.servers.build(Optional.empty());
+        return Servers.of(table.servers, Optional.empty());
     }
 
     private void readList(List<String> lines) {

@@ -1,8 +1,7 @@
 package dev.ringway.formats.servers;
 
 import dev.ringway.cluster.ClusterMap;
-import dev.ringway.formats.InputException;
-import dev.ringway.placement.PlacementException;
+import dev.ringway.formats.NodeList;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
 import java.util.List;
@@ -37,16 +36,12 @@ public record Servers(
                 List.of());
     }
 
+    static Servers of(NodeList nodes, Optional<Scheme> scheme) {
+        return new Servers(nodes.file(), nodes.topology(), scheme, Optional.empty(), nodes.lines(), nodes.warnings());
+    }
+
     /** Runs a step on these servers, and blames its refusal on this file and the line of the node at fault. */
     public <T> T blaming(Supplier<T> step) {
-        try {
-            return step.get();
-        } catch (PlacementException e) {
-            String cause = String.valueOf(e.getMessage());
-            throw e.node()
-                    .map(lines::get)
-                    .map(line -> new InputException(file, line, cause))
-                    .orElseGet(() -> new InputException(file, cause));
-        }
+        return NodeList.blaming(file, lines, step);
     }
 }

@@ -1,0 +1,30 @@
+package dev.ringway.compat.hashes;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Reads numbers from bytes, lowest byte first. */
+final class LittleEndian {
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private LittleEndian() {}
+
+    static int intAt(byte[] bytes, int at) {
+        return (int) INTS.get(bytes, at);
+    }
+
+    static long longAt(byte[] bytes, int at) {
+        return (long) LONGS.get(bytes, at);
+    }
+
+    /** Reads the bytes from {@code at} up to {@code end}, four at most, as if zeros followed. */
+    static int intBefore(byte[] bytes, int at, int end) {
+        int value = 0;
+        for (int i = Math.min(end, at + Integer.BYTES) - 1; i >= at; i--) {
+            value = value << Byte.SIZE | (bytes[i] & 0xff);
+        }
+        return value;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.ringway.compat.hashes;
+
+import static dev.ringway.compat.hashes.LittleEndian.longAt;
+import static java.lang.Long.rotateLeft;
+
+import com.dynatrace.hash4j.hashing.Hasher32;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.ringway.hash.KeyHash;
+
+/** Austin Appleby's MurmurHash, in the forms that other systems use. */
+public final class Murmur {
+    private static final Hasher32 X86_32 = Hashing.murmur3_32();
+    private static final KeyHash X64_128 = KeyHash.murmur3();
+    private static final int MULTIPLIER = 0x5bd1e995;
+    private static final long C1 = 0x87c37b91114253d5L;
+    private static final long C2 = 0x4cf5ad432745937fL;
+
+    /** MurmurHash2 with Kafka's seed. */
+    public static final ForeignHash KAFKA =
+            ForeignHash.of("murmur2-kafka", (key, offset, length) -> version2(0x9747b28c, key, offset, length));
+
+    /** MurmurHash2 with libmemcached's seed. */
+    public static final ForeignHash MEMCACHED = ForeignHash.of(
+            "murmur2-memcached", (key, offset, length) -> version2(0xdeadbeef * length, key, offset, length));
+
+    /** MurmurHash3 x86 32, seed 0. */
+    public static final ForeignHash VERSION_3_32 = ForeignHash.of(
+            "murmur3_32", (key, offset, length) -> ForeignHash.position(X86_32.hashBytesToInt(key, offset, length)));
+
+    /** The first half of MurmurHash3 x64 128, seed 0. */
+    public static final ForeignHash VERSION_3_128 =
+            ForeignHash.of("murmur3_128", ForeignHash.Spread.EVEN, X64_128::hash);
+
+    /** The token that Cassandra's Murmur3Partitioner gives. Signed or not, tokens follow each other round alike. */
+    public static final ForeignHash CASSANDRA = ForeignHash.of("cassandra-token", Murmur::cassandra);
+
+    private Murmur() {}
+
+    private static long version2(int seed, byte[] key, int offset, int length) {
+        int hash = seed ^ length;
+        int end = offset + length;
+        int at = offset;
+        for (; at <= end - Integer.BYTES; at += Integer.BYTES) {
+            int word = LittleEndian.intAt(key, at) * MULTIPLIER;
+            hash = (hash * MULTIPLIER) ^ ((word ^ (word >>> 24)) * MULTIPLIER);
+        }
+        if (at < end) {
+            hash = (hash ^ LittleEndian.intBefore(key, at, end)) * MULTIPLIER;
+        }
+        hash = (hash ^ (hash >>> 13)) * MULTIPLIER;
+        return ForeignHash.position(hash ^ (hash >>> 15));
+    }
+
+    // MurmurHash3 x64 128, but for the sign of the bytes after the last whole 16, so no library's version will do.
+    private static long cassandra(byte[] key, int offset, int length) {
+        if (length == 0) {
+            return Long.MIN_VALUE;
+        }
+        long first = 0;
+        long second = 0;
+        int end = offset + length;
+        int at = offset;
+        for (; at <= end - 16; at += 16) {
+            first = (rotateLeft(first ^ mixFirst(longAt(key, at)), 27) + second) * 5 + 0x52dce729;
+            second = (rotateLeft(second ^ mixSecond(longAt(key, at + 8)), 31) + first) * 5 + 0x38495ab5;
+        }
+        first ^= mixFirst(signedWord(key, at, end)) ^ length;
+        second ^= mixSecond(signedWord(key, at + 8, end)) ^ length;
+        first += second;
+        long token = finish(first) + finish(first + second);
+        return token == Long.MIN_VALUE ? Long.MAX_VALUE : token;
+    }
+
+    private static long signedWord(byte[] key, int at, int end) {
+        long word = 0;
+        for (int i = Math.min(end, at + Long.BYTES) - 1; i >= at; i--) {
+            word = (word << Byte.SIZE) ^ key[i];
+        }
+        return word;
+    }
+
+    private static long mixFirst(long word) {
+        return rotateLeft(word * C1, 31) * C2;
+    }
+
+    private static long mixSecond(long word) {
+        return rotateLeft(word * C2, 33) * C1;
+    }
+
+    private static long finish(long half) {
+        long mixed = (half ^ (half >>> 33)) * 0xff51afd7ed558ccdL;
+        mixed = (mixed ^ (mixed >>> 33)) * 0xc4ceb9fe1a85ec53L;
+        return mixed ^ (mixed >>> 33);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.ringway.formats.configs;
+
+import dev.ringway.compat.Profiles;
+import dev.ringway.formats.NodeList;
+import dev.ringway.formats.TextFile;
+import dev.ringway.formats.Tree;
+import dev.ringway.placement.Node;
+import dev.ringway.placement.Placement;
+import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.Scheme;
+import dev.ringway.placement.Topology;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A pool of twemproxy's nutcracker.yml. Every method throws an {@code InputException} with the line at fault. */
+public final class NutcrackerPool implements Pool {
+    /** The settings that this class reads. The others are left to whoever runs the pool. */
+    public static final List<String> PLACEMENT_SETTINGS = List.of("servers", "hash", "distribution", "hash_tag");
+
+    private static final Pattern SERVER = Pattern.compile(
+            "(?<address>/[^:]*|[^/\\s@][^\\s@]*:(?<port>[0-9]{1,5})):(?<weight>[0-9]{1,9})(?: (?<name>\\S+))?");
+    private static final Map<String, String> DEFAULTS =
+            Map.of("hash", "fnv1a_64", "distribution", "ketama", "hash_tag", "");
+
+    private final TextFile file;
+    private final String name;
+    private final Tree settings;
+
+    private NutcrackerPool(TextFile file, String name, Tree settings) {
+        this.file = file;
+        this.name = name;
+        this.settings = settings;
+    }
+
+    /** Returns the file's pools in the order written. */
+    public static List<NutcrackerPool> parse(TextFile file) {
+        List<NutcrackerPool> pools = new ArrayList<>();
+        Tree.parseYaml(file).fields().forEach((name, settings) -> pools.add(new NutcrackerPool(file, name, settings)));
+        if (pools.isEmpty()) {
+            throw file.error(1, "the file has no pools");
+        }
+        return pools;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    /** Returns all of the pool's settings. */
+    public Tree settings() {
+        return settings;
+    }
+
+    /**
+     * Returns the placement that twemproxy gives the pool. A node's address is {@code host:port} or a socket's path,
+     * and is also its name where the file gives none.
+     */
+    public Placement placement() {
+        NodeList nodes = new NodeList(file);
+        Scheme scheme = read(nodes);
+        return NodeList.blaming(file.name(), nodes.lines(), () -> Profiles.of(scheme, nodes.topology()));
+    }
+
+    @Override
+    public Scheme read(NodeList nodes) {
+        Scheme scheme = new Scheme("twemproxy", DEFAULTS);
+        for (String option : List.of("hash", "distribution", "hash_tag")) {
+            if (settings.optional(option).isPresent()) {
+                scheme = scheme.with(option, checked(option, settings.field(option)));
+            }
+        }
+        Tree servers = settings.field("servers");
+        if (servers.items().isEmpty()) {
+            throw servers.error("the pool lists no servers");
+        }
+        List<String> named = new ArrayList<>();
+        for (Tree server : servers.items()) {
+            Matcher parts = SERVER.matcher(server.text());
+            if (!parts.matches()) {
+                throw server.error("a server is host:port:weight or /path:weight, then optionally a space and a name");
+            }
+            nodes.add(server.line(), () -> node(parts));
+            // Only there does a name that repeats the address differ from no name.
+            String address = parts.group("address");
+            if (address.equals(parts.group("name")) && (address.endsWith(":11211") || address.startsWith("/"))) {
+                named.add(address);
+            }
+        }
+        return scheme.with("named", String.join(",", named));
+    }
+
+    private static String checked(String option, Tree value) {
+        // A value that runs on has swallowed the next line, which could be the password's.
+        if (value.text().length() > 2 && !value.text().matches("\\w+")) {
+            throw value.error(option + " must be one word, or for hash_tag two characters");
+        }
+        try {
+            Profiles.of(Scheme.of("twemproxy").with(option, value.text()), Topology.named("any"));
+            return value.text();
+        } catch (PlacementException e) {
+            throw value.error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Node node(Matcher parts) {
+        String port = parts.group("port");
+        if (port != null && (Integer.parseInt(port) < 1 || Integer.parseInt(port) > 65_535)) {
+            throw new PlacementException("a server's port must be from 1 to 65535");
+        }
+        int weight = Integer.parseInt(parts.group("weight"));
+        if (weight == 0) {
+            throw new PlacementException("twemproxy refuses a server of weight 0; remove the line");
+        }
+        String address = parts.group("address");
+        return Node.of(parts.group("name") == null ? address : parts.group("name"))
+                .withAddress(address)
+                .withWeight(weight);
+    }
+}
