@@ -1,4 +1,4 @@
-/** The planned slot table. */
+/** The planned slot table. {@link dev.ringway.plan.Planner} is the way in. */
 @NullMarked
 package dev.ringway.plan;
 

@@ -6,6 +6,8 @@ import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
+import dev.ringway.plan.Planner;
+import dev.ringway.plan.SlotTable;
 import dev.ringway.scheme.Schemes;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,6 +22,10 @@ final class PlacementJson {
         placement.field("options").fields().forEach((name, value) -> options.put(name, value.text()));
         Scheme scheme = new Scheme(placement.field("scheme").text(), options);
         try {
+            if (Planner.NAMES.contains(scheme.name())) {
+                placement.allowOnly("scheme", "options", "table", "checksum");
+                return SlotTableJson.read(placement, nodes, Planner.replicas(scheme));
+            }
             Placement fresh = Schemes.place(scheme, nodes);
             if (fresh instanceof JumpPlacement) {
                 placement.allowOnly("scheme", "options", "buckets");
@@ -47,6 +53,8 @@ final class PlacementJson {
             json.writeArrayPropertyStart("buckets");
             jump.buckets().forEach(json::writeString);
             json.writeEndArray();
+        } else if (placement instanceof SlotTable table) {
+            SlotTableJson.write(json, table);
         }
         json.writeEndObject();
     }
