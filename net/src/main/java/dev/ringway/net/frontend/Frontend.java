@@ -1,0 +1,303 @@
+package dev.ringway.net.frontend;
+
+import dev.ringway.net.transport.Connection;
+import dev.ringway.net.transport.Loop;
+import dev.ringway.net.wire.Bytes;
+import dev.ringway.net.wire.ProtocolException;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.DecoderException;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One client's connection, in any protocol. Replies leave in the order of the requests, and the client is read from
+ * only as fast as its {@link Window} allows. Everything here runs on the connection's loop.
+ */
+public abstract class Frontend extends Connection {
+    /** From {@link #take}: more bytes are needed, or {@link #awaitIdle} said to wait. */
+    protected static final int NOT_YET = -1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Frontend.class);
+    private static final long LINGER_MILLIS = 1000;
+    private static final int BUDGET_GRAIN = 16 << 10;
+    private static final int REPLY_OVERHEAD = 64;
+
+    private final Clients clients;
+    private final Window window = new Window();
+    private @Nullable Reply first;
+    private @Nullable Reply last;
+    private long earlyBytes;
+    private long budgeted;
+    private int holds;
+    private boolean awaitingIdle;
+    private boolean paused;
+    private boolean watchingReader;
+    private boolean inputEnded;
+    private boolean ending;
+    private boolean shut;
+    private boolean failed;
+
+    protected Frontend(Loop loop, Channel channel, Clients clients) {
+        super(loop, channel);
+        this.clients = clients;
+    }
+
+    /**
+     * Starts the request at {@code from}, and returns the index after it or {@link #NOT_YET}.
+     *
+     * @throws ProtocolException to answer with its message and close
+     */
+    protected abstract int take(byte[] bytes, int from, int to);
+
+    /** Returns the last words for a client that broke the protocol. */
+    protected abstract byte[] protocolError(String cause);
+
+    protected abstract byte[] tooManyClients();
+
+    /** Runs after each run of {@link #take}, when the bytes are no longer good. */
+    protected void taken() {}
+
+    /** Runs once, when the connection has closed. */
+    protected void closed() {}
+
+    /** Returns the memory that the subclass keeps for this client, such as a queued transaction. */
+    protected long keptBytes() {
+        return 0;
+    }
+
+    public final Loop loop() {
+        return loop;
+    }
+
+    public final Limits limits() {
+        return clients.limits();
+    }
+
+    /** Sends a reply that is ready now, after those that are not. */
+    public final void send(Bytes reply) {
+        new Reply(this, 0).complete(reply);
+    }
+
+    public final void send(byte[] reply) {
+        new Reply(this, 0).complete(reply);
+    }
+
+    /** Returns true if every earlier request is answered. If not, leave this one: it comes again when they are. */
+    public final boolean awaitIdle() {
+        awaitingIdle = first != null;
+        return !awaitingIdle;
+    }
+
+    /** Keeps later requests back until a matching {@link #release}. */
+    public final void hold() {
+        holds++;
+    }
+
+    public final void release() {
+        holds--;
+        wake();
+    }
+
+    /** Takes no more requests, and closes once those taken are answered. */
+    public final void end() {
+        ending = true;
+        wake();
+    }
+
+    @Override
+    protected final int consume(byte[] bytes, int from, int to) {
+        int at = from;
+        long unsent = unsentBytes();
+        try {
+            while (at < to && !ending && mayTake(unsent)) {
+                int next = take(bytes, at, to);
+                if (next == NOT_YET) {
+                    break;
+                }
+                at = next;
+                unsent = first == null ? unsentBytes() : unsent;
+            }
+        } catch (ProtocolException e) {
+            failed = true;
+            send(protocolError(String.valueOf(e.getMessage())));
+            end();
+        }
+        taken();
+        if (at < to && !ending) {
+            paused = !mayTake(unsent);
+            wake();
+        }
+        return ending ? to : at;
+    }
+
+    private boolean mayTake(long unsent) {
+        return holds == 0 && !awaitingIdle && window.isOpen(unsent + earlyBytes);
+    }
+
+    final void reserve(Reply reply) {
+        if (last == null) {
+            first = reply;
+        } else {
+            last.next = reply;
+        }
+        last = reply;
+        window.started(reply.requestBytes);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    final void complete(Reply reply, byte[] bytes, int from, int to) {
+        window.answered(reply.requestBytes, to - from);
+        if (reply != first) {
+            reply.early = shut ? new byte[0] : Arrays.copyOfRange(bytes, from, to);
+            earlyBytes += reply.early.length + REPLY_OVERHEAD;
+            if (earlyBytes > BUDGET_GRAIN) {
+                wake();
+            }
+            return;
+        }
+        write(bytes, from, to);
+        Reply next = reply.next;
+        for (byte[] early; next != null && (early = next.early) != null; next = next.next) {
+            write(early, 0, early.length);
+            earlyBytes -= early.length + REPLY_OVERHEAD;
+        }
+        // An old reply that pointed on would keep every later one alive through a young collection.
+        reply.next = null;
+        first = next;
+        if (next == null) {
+            last = null;
+            awaitingIdle = false;
+        }
+    }
+
+    @Override
+    protected final void afterFlush() {
+        if (shut) {
+            return;
+        }
+        if (paused && mayTake(unsentBytes())) {
+            paused = false;
+            consumeInput();
+            wake();
+        }
+        if (!inputEnded && channel.isActive()) {
+            channel.config().setAutoRead(!paused || ending);
+        }
+        long unread = unsentBytes();
+        long held = (inputBytes() + earlyBytes + unread + keptBytes()) / BUDGET_GRAIN * BUDGET_GRAIN;
+        if (held != budgeted) {
+            budgeted = held;
+            clients.budget.update(this, held);
+        }
+        if (!watchingReader && window.isBlockedBy(unread)) {
+            watchReader(unread);
+        }
+        if (first == null && (ending || (inputEnded && !paused))) {
+            shutDown();
+        }
+    }
+
+    private void watchReader(long before) {
+        watchingReader = true;
+        loop.schedule(Window.LOOK_MILLIS, () -> {
+            watchingReader = false;
+            long unread = unsentBytes();
+            if (window.lookAtReader(before, unread, limits().unreadBytes())) {
+                wake();
+            } else {
+                evict("it does not read its replies, and " + (unread >> 20) + " MiB wait for it");
+            }
+        });
+    }
+
+    // Closing with unread input would reset the connection, and could destroy the last reply on its way.
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer closes it, whatever becomes of the rest.
+    private void shutDown() {
+        if (unsentBytes() > 0) {
+            if (!watchingReader) {
+                watchReader(unsentBytes());
+            }
+        } else if (inputEnded || !failed || !(channel instanceof DuplexChannel duplex)) {
+            shut = true;
+            close();
+        } else {
+            shut = true;
+            duplex.shutdownOutput();
+            loop.schedule(LINGER_MILLIS, this::close);
+        }
+    }
+
+    /** Refuses a client past the limit. It may not linger, as a flood of them would use up the descriptors. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is closed whether or not the words arrive.
+    final void turnAway(boolean inWords) {
+        failed = true;
+        ending = true;
+        if (inWords) {
+            channel.writeAndFlush(Unpooled.wrappedBuffer(tooManyClients()));
+        }
+        close();
+    }
+
+    /** May be called from any thread. */
+    final void evict(String cause) {
+        loop.execute(() -> {
+            if (channel.isActive()) {
+                LOG.warn("disconnected the client {}: {}", channel.remoteAddress(), cause);
+                failed = true;
+                close();
+            }
+        });
+    }
+
+    /** May be called from any thread. */
+    final void dismiss() {
+        loop.execute(this::end);
+    }
+
+    @Override
+    public final void channelWritabilityChanged(ChannelHandlerContext context) {
+        wake();
+    }
+
+    @Override
+    public final void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            inputEnded = true;
+            if (shut) {
+                close();
+            }
+            inputEnded();
+            wake();
+        }
+    }
+
+    /** Runs when the client has said that it will send no more. It may have gone, or still be reading. */
+    protected void inputEnded() {}
+
+    @Override
+    public final void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof IOException || cause instanceof DecoderException) {
+            LOG.debug("lost the client {}: {}", channel.remoteAddress(), cause.getMessage());
+        } else {
+            LOG.error("a fault in Ringway ended a client's connection; please report it", cause);
+        }
+        failed = true;
+        close();
+    }
+
+    @Override
+    public final void channelUnregistered(ChannelHandlerContext context) {
+        shut = true;
+        ending = true;
+        clients.budget.update(this, 0);
+        clients.remove(this, !failed);
+        closed();
+    }
+}

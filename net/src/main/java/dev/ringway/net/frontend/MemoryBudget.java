@@ -1,0 +1,36 @@
+package dev.ringway.net.frontend;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Bounds the memory that all clients of a process hold together, in unfinished requests and unread replies. Past the
+ * bound, whoever holds the most is disconnected. Thread-safe.
+ */
+public final class MemoryBudget {
+    private final long limit;
+    private final Map<Frontend, Long> holders = new HashMap<>();
+    private long total;
+
+    public MemoryBudget(long bytes) {
+        limit = bytes;
+    }
+
+    /** Returns a budget of a quarter of the heap. */
+    public static MemoryBudget ofHeap() {
+        return new MemoryBudget(Runtime.getRuntime().maxMemory() / 4);
+    }
+
+    synchronized void update(Frontend client, long bytes) {
+        Long before = bytes == 0 ? holders.remove(client) : holders.put(client, bytes);
+        total += bytes - (before == null ? 0 : before);
+        while (total > limit) {
+            Map.Entry<Frontend, Long> largest = holders.entrySet().stream()
+                    .max(Map.Entry.comparingByValue())
+                    .orElseThrow();
+            total -= largest.getValue();
+            largest.getKey().evict("all clients together hold over " + (limit >> 20) + " MiB, and it holds the most");
+            holders.remove(largest.getKey());
+        }
+    }
+}

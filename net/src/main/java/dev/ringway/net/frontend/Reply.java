@@ -1,0 +1,39 @@
+package dev.ringway.net.frontend;
+
+import dev.ringway.net.wire.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The place of one reply in its connection's order. Complete it exactly once, on the connection's loop; that is safe
+ * even if the client has gone. Extend it to keep a request's state in the same object.
+ */
+public class Reply {
+    final Frontend client;
+    final int requestBytes;
+
+    @Nullable
+    Reply next;
+
+    byte @Nullable [] early;
+
+    /** Takes the next place. The client is not read from while its unanswered requests are many or large. */
+    @SuppressWarnings("this-escape") // The queue only links it.
+    public Reply(Frontend client, int requestBytes) {
+        this.client = client;
+        this.requestBytes = requestBytes;
+        client.reserve(this);
+    }
+
+    /** Sends the bytes, or a copy of them once the earlier replies have gone. There may be none. */
+    public final void complete(byte[] bytes, int from, int to) {
+        client.complete(this, bytes, from, to);
+    }
+
+    public final void complete(byte[] bytes) {
+        complete(bytes, 0, bytes.length);
+    }
+
+    public final void complete(Bytes bytes) {
+        complete(bytes.array(), 0, bytes.size());
+    }
+}

@@ -1,0 +1,133 @@
+package dev.ringway.net.transport;
+
+import dev.ringway.net.wire.Bytes;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
+import io.netty.channel.EventLoop;
+import io.netty.channel.RecvByteBufAllocator;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One thread and its connections. A <em>turn</em> reads every socket that is ready, and then writes to each socket
+ * once. Connections borrow their buffers for a turn, so an idle one holds none. Only {@link #execute} and
+ * {@link #schedule} may be called from other threads.
+ */
+public final class Loop implements Executor {
+    private static final int READ_BYTES = 128 << 10;
+    private static final int LARGEST_SPARE = 512 << 10;
+    private static final int MOST_SPARE_BYTES = 8 << 20;
+
+    private final int index;
+    private final EventLoop executor;
+    private final ArrayDeque<Connection> due = new ArrayDeque<>();
+    private final ArrayDeque<Bytes> spare = new ArrayDeque<>();
+    private final Runnable turnEnd = this::endTurn;
+    private final ByteBuf readBuffer =
+            Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(READ_BYTES)));
+    private Bytes scratch = new Bytes();
+    private int spareBytes;
+    private boolean turnEndQueued;
+
+    Loop(int index, EventLoop executor) {
+        this.index = index;
+        this.executor = executor;
+    }
+
+    public int index() {
+        return index;
+    }
+
+    public EventLoop executor() {
+        return executor;
+    }
+
+    /** Runs a task on this loop, unless the loop has ended and with it all that the task could touch. */
+    @Override
+    public void execute(Runnable task) {
+        try {
+            executor.execute(task);
+        } catch (RejectedExecutionException e) {
+            if (!executor.isShuttingDown()) {
+                throw e;
+            }
+        }
+    }
+
+    /** Runs a task later, and returns what cancels it. */
+    public Runnable schedule(long millis, Runnable task) {
+        if (executor.isShuttingDown()) {
+            return () -> {};
+        }
+        Future<?> timer = executor.schedule(task, millis, TimeUnit.MILLISECONDS);
+        return () -> timer.cancel(false);
+    }
+
+    /** Returns empty bytes to build one frame in. They are good until the next call. */
+    public Bytes scratch() {
+        if (scratch.array().length > LARGEST_SPARE) {
+            scratch = new Bytes();
+        }
+        return scratch.clear();
+    }
+
+    Bytes borrow() {
+        Bytes bytes = spare.pollLast();
+        if (bytes == null) {
+            return new Bytes(512);
+        }
+        spareBytes -= bytes.array().length;
+        return bytes;
+    }
+
+    void giveBack(Bytes bytes) {
+        int capacity = bytes.array().length;
+        if (capacity <= LARGEST_SPARE && spareBytes + capacity <= MOST_SPARE_BYTES) {
+            spareBytes += capacity;
+            spare.addLast(bytes.clear());
+        }
+    }
+
+    void atTurnEnd(Connection connection) {
+        due.addLast(connection);
+        if (!turnEndQueued) {
+            turnEndQueued = true;
+            execute(turnEnd);
+        }
+    }
+
+    // Those that become due meanwhile wait for the next task, so that one busy client cannot keep the loop here.
+    private void endTurn() {
+        turnEndQueued = false;
+        for (int left = due.size(); left > 0; left--) {
+            due.removeFirst().endTurn();
+        }
+    }
+
+    /** Returns an allocator that gives every read the same buffer, for handlers that copy it out at once. */
+    RecvByteBufAllocator sharedReads() {
+        return new DefaultMaxMessagesRecvByteBufAllocator() {
+            @Override
+            @SuppressWarnings("deprecation") // The method's own return type.
+            public Handle newHandle() {
+                return new MaxMessageHandle() {
+                    @Override
+                    public ByteBuf allocate(ByteBufAllocator allocator) {
+                        return readBuffer.clear();
+                    }
+
+                    @Override
+                    public int guess() {
+                        return READ_BYTES;
+                    }
+                };
+            }
+        };
+    }
+}
