@@ -49,8 +49,11 @@ public record CompareReport(Comparison.Result result) implements Report {
                                         Block.Column.number("emptiest"),
                                         Block.Column.number("deviation"),
                                         Block.Column.text("basis")),
-                                "moves",
+                                "what moves",
                                 movements.stream().map(CompareReport::row).toList()),
+                        Pictures.loads(
+                                movements.stream().map(CompareReport::name).toList(),
+                                movements.stream().map(Movement::after).toList()),
                         new Block.Notes(
                                 "Left out",
                                 result.refusals().stream()

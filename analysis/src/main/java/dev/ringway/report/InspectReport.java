@@ -20,19 +20,21 @@ public record InspectReport(Ownership ownership) implements Report {
     public Page page() {
         Topology topology = ownership.topology();
         Balance balance = ownership.balance();
+        List<Block> blocks = new ArrayList<>();
+        blocks.add(new Block.Facts(List.of(
+                new Block.Fact("Fullest node", times(balance.maxOverMean()), "its fair share"),
+                new Block.Fact("Emptiest node", times(balance.minOverMean()), "its fair share"),
+                new Block.Fact("Deviation", percent(balance.stddevOverMean()), "of a fair share"))));
+        blocks.addAll(Pictures.of(ownership));
+        blocks.add(shares());
+        blocks.add(new Block.Notes("Risk", risks()));
+        blocks.add(new Block.Notes("Warnings", Shares.warnings(ownership)));
         return new Page(
                 "Shares",
                 ownership.placement().scheme() + ". " + Shares.method(ownership),
                 "The fullest of " + count(topology.size(), "node") + " is " + topology.node(balance.fullest()) + ", at "
                         + times(balance.maxOverMean()) + " its fair share.",
-                List.of(
-                        new Block.Facts(List.of(
-                                new Block.Fact("Fullest node", times(balance.maxOverMean()), "its fair share"),
-                                new Block.Fact("Emptiest node", times(balance.minOverMean()), "its fair share"),
-                                new Block.Fact("Deviation", percent(balance.stddevOverMean()), "of a fair share"))),
-                        shares(),
-                        new Block.Notes("Risk", risks()),
-                        new Block.Notes("Warnings", Shares.warnings(ownership))));
+                blocks);
     }
 
     private Block.Table shares() {
@@ -50,7 +52,7 @@ public record InspectReport(Ownership ownership) implements Report {
                     Math.abs(load - 1)));
         }
         return new Block.Table(
-                "Share of the " + Shares.unit(ownership), columns.headings("share", "fair", "load"), "share", rows);
+                "Share of the " + Shares.unit(ownership), columns.headings("share", "fair", "load"), " ", rows);
     }
 
     private List<String> risks() {

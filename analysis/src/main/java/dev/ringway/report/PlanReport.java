@@ -11,9 +11,11 @@ import dev.ringway.placement.Node;
 import dev.ringway.placement.Scheme;
 import dev.ringway.report.page.Block;
 import dev.ringway.report.page.Page;
+import dev.ringway.scenario.Transfer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import tools.jackson.core.JsonGenerator;
 
@@ -22,7 +24,11 @@ import tools.jackson.core.JsonGenerator;
  *
  * @param remarks the caller's own warnings about the change
  */
-public record PlanReport(Movement movement, List<String> remarks) implements Report {
+public record PlanReport(Movement movement, List<String> remarks, Optional<Transfer> transfer) implements Report {
+    public PlanReport(Movement movement, List<String> remarks) {
+        this(movement, remarks, Optional.empty());
+    }
+
     @Override
     public Page page() {
         Scheme from = movement.before().placement().scheme();
@@ -33,12 +39,17 @@ public record PlanReport(Movement movement, List<String> remarks) implements Rep
                         ? " moves no " + unit + "."
                         : " moves " + percent(movement.moved()) + " of the " + unit
                                 + "; the least for an even result is " + percent(movement.minimum()) + ".");
+        List<Block> blocks = new ArrayList<>(List.of(facts()));
+        blocks.addAll(Pictures.of(movement));
+        blocks.addAll(List.of(flows(), shares()));
+        transfer.ifPresent(known -> blocks.addAll(TransferSection.blocks(known)));
+        blocks.add(new Block.Notes("Warnings", warnings()));
         return new Page(
                 "Plan",
                 (from.equals(to) ? from.toString() : "From " + from + " to " + to) + ". "
                         + Shares.method(movement.after()),
                 answer,
-                List.of(facts(), flows(), shares(), new Block.Notes("Warnings", warnings())));
+                blocks);
     }
 
     private ChangeSummary change() {
@@ -73,7 +84,7 @@ public record PlanReport(Movement movement, List<String> remarks) implements Rep
         return new Block.Table(
                 "What moves",
                 List.of(Block.Column.text("from"), Block.Column.text("to"), Block.Column.number("share")),
-                "share",
+                " ",
                 movement.flows().stream()
                         .map(flow -> new Block.Row(
                                 List.of(flow.from().name(), flow.to().name(), percent(flow.share())),
@@ -135,6 +146,7 @@ public record PlanReport(Movement movement, List<String> remarks) implements Rep
         });
         Json.object(json, "before", () -> Shares.writeProperties(json, movement.before()));
         Json.object(json, "after", () -> Shares.writeProperties(json, movement.after()));
+        transfer.ifPresent(known -> Json.object(json, "transfer", () -> TransferSection.writeProperties(json, known)));
         Json.strings(json, "warnings", warnings());
     }
 

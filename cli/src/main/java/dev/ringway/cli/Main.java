@@ -8,6 +8,7 @@ import dev.ringway.cli.planning.InspectCommand;
 import dev.ringway.cli.planning.LocateCommand;
 import dev.ringway.cli.planning.PlanCommand;
 import dev.ringway.cli.proxy.ProxyCommand;
+import dev.ringway.cli.simulate.SimulateCommand;
 import dev.ringway.formats.InputException;
 import dev.ringway.placement.PlacementException;
 import java.io.PrintWriter;
@@ -32,7 +33,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Exit status: 0 done, 1 a check or an operation failed, 2 bad input."
         })
 public final class Main {
-    private static final List<String> COMMANDS = List.of("locate", "inspect", "plan", "compare", "cluster", "proxy");
+    private static final List<String> COMMANDS =
+            List.of("locate", "inspect", "plan", "compare", "simulate", "cluster", "proxy");
 
     @Option(
             names = {"-h", "--help"},
@@ -82,6 +84,7 @@ public final class Main {
             case "inspect" -> new InspectCommand(console);
             case "plan" -> new PlanCommand(console);
             case "compare" -> new CompareCommand(console);
+            case "simulate" -> new SimulateCommand(console);
             case "cluster" -> new ClusterCommand(console);
             case "proxy" -> new ProxyCommand(console);
             default -> throw new IllegalArgumentException(name);

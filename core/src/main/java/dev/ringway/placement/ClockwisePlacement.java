@@ -34,6 +34,11 @@ public abstract class ClockwisePlacement extends Placement {
     }
 
     @Override
+    public long tableBytes() {
+        return ranges instanceof Points points ? points.bytes() : super.tableBytes();
+    }
+
+    @Override
     public boolean offerCandidates(long position, IntPredicate taker) {
         return walk(ranges.at(position), taker);
     }

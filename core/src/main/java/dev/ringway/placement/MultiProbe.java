@@ -77,6 +77,11 @@ final class MultiProbe extends Placement {
     }
 
     @Override
+    public long tableBytes() {
+        return points.bytes();
+    }
+
+    @Override
     public Placement with(Topology next) {
         return new MultiProbe(next, keyHash(), probes);
     }

@@ -139,6 +139,11 @@ public abstract class Placement {
         return Optional.empty();
     }
 
+    /** Returns about how many bytes its lookup tables take, without the nodes themselves. */
+    public long tableBytes() {
+        return ranges().map(ranges -> 2L * ranges.count() * defaultReplicas()).orElse(4L * topology.size());
+    }
+
     /** Returns, in sentences, what an operator should know before relying on this placement. */
     public List<String> warnings() {
         return List.of();

@@ -45,6 +45,10 @@ public final class Points implements Ranges {
         return lowers.length;
     }
 
+    long bytes() {
+        return 4L * (uppers.length + lowers.length + bucketStarts.length) + 2L * nodes.length;
+    }
+
     /** Returns the position of a point. */
     @Override
     public long end(int point) {

@@ -145,6 +145,11 @@ final class Rendezvous extends Placement {
     }
 
     @Override
+    public long tableBytes() {
+        return (Integer.BYTES + 4L * Long.BYTES) * nodes.length;
+    }
+
+    @Override
     public Placement with(Topology next) {
         return new Rendezvous(next, keyHash());
     }

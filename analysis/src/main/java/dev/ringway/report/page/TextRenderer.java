@@ -1,15 +1,15 @@
 package dev.ringway.report.page;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.regex.Pattern;
 
 /** Sets a page for a terminal. */
 public final class TextRenderer {
     /** The rows of a table that fit a screen. */
     public static final int SCREEN_ROWS = 24;
 
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n]]");
     private static final int BAR_WIDTH = 24;
     private static final int LINE_WIDTH = 100;
 
@@ -34,7 +34,8 @@ public final class TextRenderer {
                 text.notes(notes);
             }
         }
-        return text.out.toString();
+        // Keys are any bytes, and must not drive the terminal.
+        return CONTROL.matcher(text.out).replaceAll("\uFFFD");
     }
 
     private void facts(Block.Facts facts) {
@@ -58,17 +59,8 @@ public final class TextRenderer {
         if (rows.isEmpty()) {
             return;
         }
-        List<Block.Row> shown = IntStream.range(0, rows.size())
-                .boxed()
-                .sorted(Comparator.comparingDouble(row -> -rows.get(row).importance()))
-                .limit(mostRows)
-                .sorted()
-                .map(rows::get)
-                .toList();
-        double longest = shown.stream()
-                .mapToDouble(row -> Math.max(row.bar().earlier(), row.bar().value()))
-                .max()
-                .orElse(0);
+        List<Block.Row> shown = table.mostImportant(mostRows);
+        double longest = table.longestBar();
         List<List<String>> lines = new ArrayList<>();
         lines.add(with(table.columns().stream().map(Block.Column::heading).toList(), table.barHeading()));
         for (Block.Row row : shown) {

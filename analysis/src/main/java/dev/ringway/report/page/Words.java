@@ -28,6 +28,31 @@ public final class Words {
         return fixed(ratio, 2) + "×";
     }
 
+    /** Writes a size in decimal units, such as {@code 1.5 GB}. */
+    public static String bytes(double bytes) {
+        List<String> units = List.of("B", "kB", "MB", "GB", "TB", "PB");
+        double size = bytes;
+        int unit = 0;
+        for (; size >= 999.5 && unit < units.size() - 1; unit++) {
+            size /= 1000;
+        }
+        return fixed(size, unit == 0 || size >= 99.95 ? 0 : 1) + " " + units.get(unit);
+    }
+
+    /** Writes a time in its two largest units, such as {@code 3 min 20 s}. */
+    public static String duration(double seconds) {
+        long whole = Math.round(seconds);
+        if (whole < 60) {
+            return fixed(seconds, whole < 10 ? 1 : 0) + " s";
+        }
+        if (whole < 3600) {
+            return whole / 60 + " min " + whole % 60 + " s";
+        }
+        return whole < 86_400
+                ? whole / 3600 + " h " + whole % 3600 / 60 + " min"
+                : count(whole / 86_400) + " d " + whole % 86_400 / 3600 + " h";
+    }
+
     public static String fixed(double number, int decimals) {
         return new BigDecimal(number).setScale(decimals, RoundingMode.HALF_UP).toPlainString();
     }

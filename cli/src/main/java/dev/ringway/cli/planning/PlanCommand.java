@@ -1,29 +1,34 @@
 package dev.ringway.cli.planning;
 
+import dev.ringway.cli.common.ByteSize;
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
 import dev.ringway.cli.common.KeysOption;
+import dev.ringway.cli.common.OutputFile;
 import dev.ringway.cli.common.Placed;
 import dev.ringway.cli.common.PlacementOptions;
 import dev.ringway.cli.common.ReportOptions;
 import dev.ringway.cli.common.SampleOptions;
 import dev.ringway.cluster.ClusterMap;
-import dev.ringway.formats.AtomicFile;
-import dev.ringway.formats.InputException;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.ownership.Movement;
 import dev.ringway.placement.Placement;
 import dev.ringway.report.PlanReport;
 import dev.ringway.report.page.Words;
-import java.io.IOException;
+import dev.ringway.scenario.Transfer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code ringway plan}. */
 @Command(
@@ -50,6 +55,26 @@ public final class PlanCommand implements Runnable {
     @Nullable
     Path out;
 
+    @Option(
+            names = {"--data-size", "--size"},
+            paramLabel = "BYTES",
+            converter = ByteSize.class,
+            description = "The size of one copy of the data, such as 500GB, to give bytes for each node.")
+    @Nullable
+    Double dataBytes;
+
+    @Option(
+            names = "--rate",
+            paramLabel = "BYTES/s",
+            converter = ByteSize.class,
+            description = "How fast each node can send and receive, such as 100MB/s, to give times.")
+    @Nullable
+    Double rate;
+
+    @Spec
+    @Nullable
+    CommandSpec command;
+
     @Mixin
     KeysOption keys = new KeysOption();
 
@@ -68,6 +93,9 @@ public final class PlanCommand implements Runnable {
         if (!(maxMoved >= 0 && maxMoved <= 1)) {
             throw CommandFailure.badInput("--max-moved is a fraction from 0 to 1, such as 0.25");
         }
+        if (rate != null && dataBytes == null) {
+            throw CommandFailure.badInput("--rate needs --data-size");
+        }
         Placed before = placement.load(console);
         Placement after = change.apply(console, placement, before).placement();
         Movement movement = measure(before, after);
@@ -80,7 +108,10 @@ public final class PlanCommand implements Runnable {
             warnings.add("The result depends on this change, so the new list of servers alone would place keys"
                     + " otherwise. Keep the map that --out writes.");
         }
-        report.print(console, new PlanReport(movement, warnings));
+        Optional<Transfer> transfer = Optional.ofNullable(dataBytes)
+                .map(bytes ->
+                        Transfer.of(movement, bytes, rate == null ? OptionalDouble.empty() : OptionalDouble.of(rate)));
+        report.print(console, new PlanReport(movement, warnings, transfer));
         if (tooMuch) {
             throw CommandFailure.failed(
                     Words.percent(movement.moved()) + " would move, and --max-moved allows " + Words.percent(maxMoved));
@@ -98,15 +129,17 @@ public final class PlanCommand implements Runnable {
         });
     }
 
-    private static void writeMap(Path path, Placed before, Placement after) {
+    // A map may follow on in place. Any other input is kept from a slip of the hand.
+    private void writeMap(Path path, Placed before, Placement after) {
         ClusterMap next = before.servers()
                 .map()
                 .map(map -> map.next(after))
                 .orElseGet(() -> ClusterMap.first(UUID.randomUUID().toString(), after));
-        try {
-            AtomicFile.write(path, MapFile.toBytes(next));
-        } catch (IOException e) {
-            throw InputException.of(path.toString(), e);
+        if (before.servers().map().isPresent()
+                && OutputFile.isSame(path, Path.of(before.servers().file()))) {
+            OutputFile.replace(path, MapFile.toBytes(next));
+        } else {
+            OutputFile.write(Objects.requireNonNull(command), "--out", path, MapFile.toBytes(next));
         }
     }
 }

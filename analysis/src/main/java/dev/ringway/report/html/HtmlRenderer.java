@@ -1,0 +1,42 @@
+package dev.ringway.report.html;
+
+import dev.ringway.report.page.Block;
+import dev.ringway.report.page.Page;
+import dev.ringway.report.page.Words;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+
+/** Sets a page as one file that needs no network and runs no script. The templates escape every text. */
+public final class HtmlRenderer {
+    /** The rows of a table that show at first. */
+    public static final int OPEN_ROWS = 16;
+
+    /** The rows that show on request. */
+    public static final int MOST_ROWS = 2000;
+
+    private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(
+            null, ContentType.Html, HtmlRenderer.class.getClassLoader(), "dev.ringway.report.templates");
+
+    private HtmlRenderer() {}
+
+    public static String render(Page page) {
+        StringOutput html = new StringOutput();
+        TEMPLATES.render("page.jte", page, html);
+        return html.toString();
+    }
+
+    /** Returns the inline style of the part of a bar that stays. */
+    public static String keptStyle(Block.Bar bar, double longest) {
+        return width(Math.min(bar.earlier(), bar.value()), longest);
+    }
+
+    /** Returns the inline style of the part of a bar that comes or goes. */
+    public static String changedStyle(Block.Bar bar, double longest) {
+        return width(Math.abs(bar.value() - bar.earlier()), longest);
+    }
+
+    private static String width(double length, double longest) {
+        return "width:" + Words.fixed(longest > 0 ? 100 * length / longest : 0, 1) + "%";
+    }
+}
