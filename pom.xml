@@ -28,6 +28,7 @@
     <module>proxy</module>
     <module>replication</module>
     <module>datatypes</module>
+    <module>store</module>
     <module>simulation</module>
     <module>cli</module>
     <module>examples</module>

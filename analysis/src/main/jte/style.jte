@@ -17,7 +17,7 @@ body {
   max-width: 68rem; margin: 0 auto; padding: 2rem 1rem; background: var(--page); color: var(--ink);
   font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
 }
-h1 { margin: .2rem 0 .5rem; font-size: 1.6rem; line-height: 1.25; }
+h1 { margin: .2rem 0 .5rem; font-size: 1.6rem; line-height: 1.25; text-wrap: balance; }
 h2 { margin: 0 0 .6rem; font-size: 1.05rem; }
 p, dl, dd, figure { margin: 0; }
 .kicker { color: var(--muted); font-size: .8rem; font-weight: 600; letter-spacing: .08em; text-transform: uppercase; }
@@ -65,7 +65,7 @@ text { fill: var(--muted); font-size: 13px; }
 .line { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; }
 .marker { fill: var(--card); stroke: currentColor; stroke-width: 1.6; }
 .c0 { color: var(--blue); } .c1 { color: var(--orange); } .c2 { color: #009e73; } .c3 { color: #cc79a7; }
-.c4 { color: #56b4e9; } .c5 { color: #d55e00; } .c6 { color: #b5a90f; } .c7 { color: var(--rest); }
+.c4 { color: #56b4e9; } .c5 { color: #d55e00; } .c6 { color: #b5a90f; } .rest { color: var(--rest); }
 .d0 { stroke-width: 3; } .d1 { stroke-dasharray: 8 4; } .d2 { stroke-dasharray: 2 3; } .d3 { stroke-dasharray: 10 3 2 3; }
 .d4 { stroke-dasharray: 4 4; } .d5 { stroke-dasharray: 14 4; } .d6 { stroke-dasharray: 1 5; stroke-linecap: round; }
 @endraw

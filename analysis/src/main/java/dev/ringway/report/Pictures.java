@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 public final class Pictures {
     // About two to a pixel, so that a ring of any size draws in the same time and space.
     private static final int RING_STEPS = 2048;
+    private static final double VISIBLE = 0.005;
     private static final int NODES_IN_A_TABLE = 24;
     private static final int CURVE_POINTS = 200;
 
@@ -115,6 +116,7 @@ public final class Pictures {
             Ownership ownership, IntToDoubleFunction interest, List<Figure.Arc> moves, String centre, String under) {
         Topology topology = ownership.topology();
         List<Integer> coloured = Shares.indexes(topology).stream()
+                .filter(node -> topology.size() <= Figure.COLOURS || ownership.ownerShare(node) >= VISIBLE)
                 .sorted(Comparator.comparingDouble(node -> -interest.applyAsDouble(node)))
                 .limit(Figure.COLOURS)
                 .sorted()
@@ -122,14 +124,14 @@ public final class Pictures {
         List<String> legend = new ArrayList<>();
         coloured.forEach(node -> legend.add(topology.node(node).name()));
         if (topology.size() > coloured.size()) {
-            legend.add(count(topology.size() - coloured.size(), "other"));
+            legend.add(count(topology.size() - coloured.size(), coloured.isEmpty() ? "node" : "other"));
         }
         List<Figure.Arc> owners = new ArrayList<>();
         for (int step = 0; step < RING_STEPS; step++) {
             int colour = coloured.indexOf(ownership.placement().ownerIndexAt(middleOf(step)));
-            extend(owners, step, colour < 0 ? Figure.COLOURS : colour);
+            extend(owners, step, colour < 0 ? coloured.size() : colour);
         }
-        return new Figure.Ring(owners, moves, legend, centre, under);
+        return new Figure.Ring(owners, moves, legend, coloured.size(), centre, under);
     }
 
     private static List<Figure.Arc> moves(Movement movement) {

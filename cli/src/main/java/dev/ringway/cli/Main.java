@@ -9,11 +9,13 @@ import dev.ringway.cli.planning.LocateCommand;
 import dev.ringway.cli.planning.PlanCommand;
 import dev.ringway.cli.proxy.ProxyCommand;
 import dev.ringway.cli.simulate.SimulateCommand;
+import dev.ringway.cli.store.StoreCommands;
 import dev.ringway.formats.InputException;
 import dev.ringway.placement.PlacementException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,8 +35,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Exit status: 0 done, 1 a check or an operation failed, 2 bad input."
         })
 public final class Main {
-    private static final List<String> COMMANDS =
-            List.of("locate", "inspect", "plan", "compare", "simulate", "cluster", "proxy");
+    private static final List<String> COMMANDS = Stream.concat(
+                    Stream.of("locate", "inspect", "plan", "compare", "simulate", "cluster", "proxy"),
+                    StoreCommands.NAMES.stream())
+            .toList();
 
     @Option(
             names = {"-h", "--help"},
@@ -87,7 +91,7 @@ public final class Main {
             case "simulate" -> new SimulateCommand(console);
             case "cluster" -> new ClusterCommand(console);
             case "proxy" -> new ProxyCommand(console);
-            default -> throw new IllegalArgumentException(name);
+            default -> StoreCommands.named(name, console);
         };
     }
 

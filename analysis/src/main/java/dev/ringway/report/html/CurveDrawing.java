@@ -44,15 +44,14 @@ final class CurveDrawing {
         drawing.shapes().add(new Drawing.Shape(grid.toString(), "grid", ""));
         drawing.label((LEFT + RIGHT) / 2, HEIGHT - 6.0, curves.x().label(), "middle");
         drawing.label(4, 14, curves.y().label(), "start");
-        // The first series is the user's own, so it is drawn last, on top.
-        for (int i = curves.series().size() - 1; i >= 0; i--) {
+        // The first series is solid and widest, so dashed ones on top of it never hide it.
+        for (int i = 0; i < curves.series().size(); i++) {
             Figure.Series series = curves.series().get(i);
             List<String> points = series.points().stream()
                     .map(point -> at(x.place(point.x(), LEFT, RIGHT), y.place(point.y(), BOTTOM, TOP)))
                     .toList();
             drawing.shapes().addAll(line(points, points.size() <= MOST_MARKED ? points : List.of(), i, series.label()));
-            drawing.legend()
-                    .add(0, new Drawing.Key(line(List.of("0 6", "28 6"), List.of("14 6"), i, ""), series.label()));
+            drawing.legend().add(new Drawing.Key(line(List.of("0 6", "28 6"), List.of("14 6"), i, ""), series.label()));
         }
         return drawing;
     }
@@ -97,7 +96,7 @@ final class CurveDrawing {
             double step = unit * (rough <= unit ? 1 : rough <= 2 * unit ? 2 : rough <= 5 * unit ? 5 : 10);
             List<Double> ticks = new ArrayList<>();
             long count = (long) Math.floor(least / step + 1e-9);
-            while (ticks.size() < 2 || ticks.get(ticks.size() - 1) < most - step * 1e-9) {
+            while (ticks.size() < 2 || ticks.get(ticks.size() - 1) < most - step * 0.02) {
                 ticks.add(count++ * step);
             }
             return ticks;

@@ -17,11 +17,12 @@ final class RingDrawing {
         Drawing drawing = new Drawing(WIDTH, HEIGHT);
         for (int colour = 0; colour < ring.legend().size(); colour++) {
             int wanted = colour;
+            String style = colour < ring.coloured() ? "c" + colour : "rest";
             String name = ring.legend().get(colour);
             List<Figure.Arc> arcs =
                     ring.owners().stream().filter(arc -> arc.colour() == wanted).toList();
-            drawing.shapes().add(new Drawing.Shape(path(arcs, BAND), "band c" + colour, name));
-            drawing.legend().add(key("swatch c" + colour, name));
+            drawing.shapes().add(new Drawing.Shape(path(arcs, BAND), "band " + style, name));
+            drawing.legend().add(key("swatch " + style, name));
         }
         if (!ring.moves().isEmpty()) {
             drawing.shapes().add(new Drawing.Shape(path(ring.moves(), MOVES), "moves", "moves"));

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** What a picture shows, with no geometry. */
 public sealed interface Figure {
-    /** The number of colours that everyone can tell apart. A greater number is drawn grey. */
+    /** The number of colours that everyone can tell apart. */
     int COLOURS = 7;
 
     /**
@@ -13,8 +13,9 @@ public sealed interface Figure {
      * @param owners the bands, by owner
      * @param moves the arcs that move, drawn outside it
      * @param legend the name for each colour
+     * @param coloured how many of those are colours; the next stands for all the rest, in grey
      */
-    record Ring(List<Arc> owners, List<Arc> moves, List<String> legend, String centre, String underCentre)
+    record Ring(List<Arc> owners, List<Arc> moves, List<String> legend, int coloured, String centre, String underCentre)
             implements Figure {}
 
     /** A stretch of the circle, in turns clockwise from the top. */

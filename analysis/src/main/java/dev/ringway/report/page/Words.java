@@ -1,6 +1,7 @@
 package dev.ringway.report.page;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 
@@ -10,17 +11,17 @@ public final class Words {
 
     private Words() {}
 
-    /** Writes a fraction as a percentage with about three significant digits. */
+    /** Writes a fraction as a percentage with at least two significant digits. */
     public static String percent(double fraction) {
         double percent = fraction * 100;
         double size = Math.abs(percent);
         if (size == 0) {
             return "0%";
         }
-        if (size < 0.0005) {
-            return "<0.001%";
+        if (size < 0.00001) {
+            return "<0.00001%";
         }
-        return fixed(percent, size >= 0.9995 ? 1 : size >= 0.09995 ? 2 : 3) + "%";
+        return (size >= 0.995 ? fixed(percent, 1) : new BigDecimal(percent, new MathContext(2)).toPlainString()) + "%";
     }
 
     /** Writes a ratio such as {@code 1.04×}. */

@@ -1,0 +1,5 @@
+/** The commands that run the store. */
+@NullMarked
+package dev.ringway.cli.store;
+
+import org.jspecify.annotations.NullMarked;
