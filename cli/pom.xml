@@ -92,6 +92,7 @@
   </dependencies>
 
   <build>
+    <finalName>ringway-cli</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

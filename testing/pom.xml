@@ -9,4 +9,8 @@
 
   <artifactId>ringway-testing</artifactId>
   <description>Starts and stops real programs for tests and benchmarks. Never part of the product.</description>
+
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
 </project>

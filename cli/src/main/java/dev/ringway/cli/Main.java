@@ -16,6 +16,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.stream.Stream;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -65,6 +66,9 @@ public final class Main {
         // Only the command that was asked for is loaded: each costs start-up time, and some bring in server code.
         for (String name : args.length > 0 && COMMANDS.contains(args[0]) ? List.of(args[0]) : COMMANDS) {
             line.addSubcommand(name, command(name, console));
+        }
+        if (line.getSubcommands().size() > 1) {
+            line.addSubcommand("completion", new Completion(console, line));
         }
         StringWriter help = new StringWriter();
         line.setOut(new PrintWriter(help))
@@ -121,6 +125,14 @@ public final class Main {
             List.of(failure.getStackTrace()).forEach(frame -> console.say("  at " + frame));
         }
         return CommandFailure.FAILED;
+    }
+
+    @Command(description = "Print a completion script for bash and zsh: source <(ringway completion)")
+    record Completion(Console console, CommandLine line) implements Runnable {
+        @Override
+        public void run() {
+            console.print(AutoComplete.bash("ringway", line));
+        }
     }
 
     static final class Version implements CommandLine.IVersionProvider {

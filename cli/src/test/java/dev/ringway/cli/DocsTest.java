@@ -22,8 +22,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DocsTest {
     private static final Pattern LINK = Pattern.compile("]\\((?!http)([^)#]*)(?:#([^)]*))?\\)");
     private static final List<String> PACKAGES = List.of(
-            "java.util", "dev.ringway.hash", "dev.ringway.placement", "dev.ringway.ownership", "dev.ringway.route",
-            "dev.ringway.plan", "dev.ringway.compat");
+            "java.util",
+            "dev.ringway.hash",
+            "dev.ringway.placement",
+            "dev.ringway.ownership",
+            "dev.ringway.route",
+            "dev.ringway.plan",
+            "dev.ringway.compat");
 
     @TempDir
     Path folder;
@@ -31,12 +36,14 @@ class DocsTest {
     @ParameterizedTest
     @ValueSource(strings = {"README.md", "docs/library.md"})
     void javaSnippetsRun(String page) throws IOException {
-        String imports = PACKAGES.stream().map(name -> "import " + name + ".*;\n").collect(Collectors.joining());
+        String imports =
+                PACKAGES.stream().map(name -> "import " + name + ".*;\n").collect(Collectors.joining());
         Path source = Files.writeString(
                 folder.resolve("Snippets.java"),
                 imports + "class Snippets { public static void main(String[] args) throws Exception {\n"
                         + blocks(page, "java") + "System.out.print(\"ran\"); } }");
-        assertThat(Program.run(new ProcessBuilder(Checkout.java(List.of(), source.toString())))).endsWith("ran");
+        assertThat(Program.run(new ProcessBuilder(Checkout.java(List.of(), source.toString()))))
+                .endsWith("ran");
     }
 
     @ParameterizedTest
@@ -56,7 +63,8 @@ class DocsTest {
             docs.filter(page -> page.toString().endsWith(".md")).forEach(pages::add);
         }
         for (Path page : pages) {
-            for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+            for (MatchResult link :
+                    LINK.matcher(Files.readString(page)).results().toList()) {
                 Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
                 assertThat(target).as("a link in %s", page).exists();
                 if (link.group(2) != null) {
