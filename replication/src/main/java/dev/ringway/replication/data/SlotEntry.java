@@ -57,6 +57,26 @@ public final class SlotEntry {
         return new SlotEntry(epoch, seats, List.of());
     }
 
+    public static SlotEntry read(ByteReader in) {
+        try {
+            return new SlotEntry(in.count(Term.MAX_EPOCH), readSeats(in), readSeats(in));
+        } catch (IllegalArgumentException e) {
+            throw in.damaged("a slot's entry is impossible");
+        }
+    }
+
+    private static List<Seat> readSeats(ByteReader in) {
+        return in.list(seat -> new Seat(seat.int64(), seat.count(Term.MAX_EPOCH)));
+    }
+
+    public void write(ByteWriter out) {
+        out.count(epoch);
+        for (List<Seat> list : List.of(replicas, next)) {
+            out.count(list.size());
+            list.forEach(seat -> out.int64(seat.member).count(seat.joinedEpoch));
+        }
+    }
+
     private int seat(List<Seat> list, List<Seat> all) {
         int positions = 0;
         for (Seat seat : list) {

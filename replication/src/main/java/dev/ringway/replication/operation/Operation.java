@@ -1,11 +1,12 @@
 package dev.ringway.replication.operation;
 
+import dev.ringway.replication.data.Key;
 import java.util.List;
 
 /** A command or a transaction on named keys of one slot, which takes effect at one instant or not at all. */
 public non-sealed interface Operation extends Task {
     /** The longest key. */
-    int MAX_KEY_BYTES = 64 << 10;
+    int MAX_KEY_BYTES = Key.MAX_NAME_BYTES;
 
     /** The most that one operation writes, counting keys, values and 40 bytes for each key. */
     int MAX_WRITE_BYTES = 16 << 20;

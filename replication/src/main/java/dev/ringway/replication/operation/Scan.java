@@ -1,12 +1,14 @@
 package dev.ringway.replication.operation;
 
+import dev.ringway.replication.data.Key;
+
 /**
  * One page of a slot's keys, in the order of their 48-bit hashes: SCAN, KEYS, DBSIZE and FLUSHALL. A page never splits
  * a hash value, so a cursor stays valid across restarts and handovers.
  */
 public non-sealed interface Scan extends Task {
     /** The cursor after a slot's last page. */
-    long END = 1L << 48;
+    long END = Key.HASHES;
 
     /** Returns the first hash to visit: 0, or what an earlier page {@link #reached}. */
     long from();

@@ -1,0 +1,75 @@
+package dev.ringway.replication.coordinator;
+
+import dev.ringway.replication.data.HashRange;
+import dev.ringway.replication.data.KeyRecord;
+import dev.ringway.replication.data.Row;
+import dev.ringway.replication.data.Version;
+import dev.ringway.replication.operation.Scan;
+import dev.ringway.replication.replica.Chunk;
+import dev.ringway.replication.replica.Summary;
+
+/** Runs one page of a {@link Scan} on the coordinator's copy, once that is complete. It is confirmed like any read. */
+final class Page {
+    private Page() {}
+
+    /** Returns whether no key can be missing from the coordinator's copy. */
+    static boolean isReady(Tenure tenure) {
+        return tenure.keys().proves(tenure.keys().sweptWith(), Version.ZERO);
+    }
+
+    /** Returns whether the job ran. If not, the slot is woken when it might. */
+    static boolean tryRun(Tenure tenure, Job job) {
+        if (!isReady(tenure)) {
+            tenure.upkeep().hurry();
+            return false;
+        }
+        if (tenure.intents().holdsAny()) {
+            tenure.intents().whenChosen(job.slot::wake);
+            return false;
+        }
+        Scan scan = (Scan) job.task;
+        if (!count(tenure, scan) && !visit(tenure, job, scan)) {
+            return false;
+        }
+        tenure.began(job);
+        tenure.keys().awaitAllPending(job);
+        tenure.confirmations().await(job);
+        job.meetCondition();
+        return true;
+    }
+
+    private static boolean count(Tenure tenure, Scan scan) {
+        Summary summary = tenure.keys().summary();
+        boolean counted = summary != null
+                && scan.from() == 0
+                && tenure.keys().isSwept()
+                && !summary.hasExpired(tenure.context().clock().wall())
+                && scan.takeCount(summary.live());
+        if (counted) {
+            scan.reached(Scan.END);
+        }
+        return counted;
+    }
+
+    private static boolean visit(Tenure tenure, Job job, Scan scan) {
+        Keys keys = tenure.keys();
+        int limit = Math.min(scan.limit(), tenure.context().settings().repair().chunkRecords());
+        Chunk chunk = keys.read(new HashRange(scan.from(), Scan.END), limit);
+        boolean known = true;
+        for (Row row : chunk.rows()) {
+            known &= keys.isKnown(row.key(), row.record().version()) || keys.known(row.key(), job.slot::wake) != null;
+        }
+        if (!known) {
+            return false;
+        }
+        for (Row row : chunk.rows()) {
+            KeyRecord record = keys.expire(row.key(), row.record());
+            if (record.isLive() && scan.visit(row.key().name(), record.value())) {
+                job.stamped = true;
+                keys.delete(row.key());
+            }
+        }
+        scan.reached(chunk.range().to());
+        return true;
+    }
+}
