@@ -7,7 +7,6 @@ import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
 import java.util.function.LongToIntFunction;
-import java.util.stream.IntStream;
 
 /** A system whose owners are numbers below a count. Nodes, where they are given, stand for the numbers in order. */
 abstract class Counted implements Profile {
@@ -51,7 +50,7 @@ abstract class Counted implements Profile {
 
     @Override
     public final Placement follow(Placement before, Topology next) {
-        if (isNumbered(before.topology())) {
+        if (Profiles.isNumbered(before.topology())) {
             int[] active = next.active();
             for (int number = 0; number < active.length; number++) {
                 Node node = next.node(active[number]);
@@ -64,10 +63,5 @@ abstract class Counted implements Profile {
         Draft draft = new Draft(this, before.scheme().with(countOption, next.activeCount()), next);
         warnOfChange(draft, before.topology().activeCount(), next.activeCount());
         return place(draft);
-    }
-
-    private static boolean isNumbered(Topology nodes) {
-        return IntStream.range(0, nodes.size())
-                .allMatch(i -> nodes.node(i).name().equals(Integer.toString(i)));
     }
 }

@@ -26,6 +26,6 @@ final class Modula implements LongToIntFunction {
 
     @Override
     public int applyAsInt(long position) {
-        return lastEntries.node(lastEntries.at((position >>> Integer.SIZE) % length * step));
+        return lastEntries.nodeAt((position >>> Integer.SIZE) % length * step);
     }
 }

@@ -50,7 +50,7 @@ final class ProfileRing extends ClockwisePlacement {
 
     @Override
     public int ownerIndexAt(long position) {
-        return points.node(points.at(position));
+        return points.nodeAt(position);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Placements that put every key where another system does. A scheme names the profile and its options:
@@ -62,9 +63,30 @@ public final class Profiles {
         return profile instanceof Counted counted ? Optional.of(counted.owners(scheme)) : Optional.empty();
     }
 
-    /** Returns the name of the option that counts a profile's owners, if one does. */
-    public static Optional<String> countOption(String profile) {
-        return named(profile) instanceof Counted counted ? Optional.of(counted.countOption()) : Optional.empty();
+    /** Returns the name of the option that counts a scheme's owners, if one does. */
+    public static Optional<String> countOption(String scheme) {
+        return NAMES.contains(scheme) && named(scheme) instanceof Counted counted
+                ? Optional.of(counted.countOption())
+                : Optional.empty();
+    }
+
+    /** Returns whether the nodes are named 0, 1, 2 and so on, in order. */
+    public static boolean isNumbered(Topology nodes) {
+        return IntStream.range(0, nodes.size())
+                .allMatch(i -> nodes.node(i).name().equals(Integer.toString(i)));
+    }
+
+    /**
+     * Returns the nodes of one scheme as another can use them. A profile's tokens, such as Redis Cluster's slots, mean
+     * nothing to any other scheme and are dropped.
+     */
+    public static Topology carryOver(Topology nodes, Scheme from, String to) {
+        if (from.name().equals(to)
+                || !NAMES.contains(from.name())
+                || nodes.nodes().stream().allMatch(node -> node.tokens().isEmpty())) {
+            return nodes;
+        }
+        return Topology.of(nodes.nodes().stream().map(node -> node.withTokens()).toList());
     }
 
     /** Returns the hash whose positions are Cassandra's signed tokens, if the scheme has {@code output=token}. */

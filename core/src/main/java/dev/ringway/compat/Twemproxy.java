@@ -60,6 +60,11 @@ final class Twemproxy implements Profile {
         if (!node.name().equals(node.address()) || named.contains(node.name())) {
             return node.name();
         }
+        if (node.name().matches("[^:]+:[0-9]+:[0-9]+( .*)?")) {
+            throw new PlacementException(
+                    node,
+                    node + " reads like a line of nutcracker.yml; give the name or host:port, and the weight apart");
+        }
         // A socket's label is its path and the colon before the port that it lacks.
         return node.address().startsWith("/")
                 ? node.address() + ":"

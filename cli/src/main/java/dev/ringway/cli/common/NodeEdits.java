@@ -2,6 +2,7 @@ package dev.ringway.cli.common;
 
 import dev.ringway.formats.InputException;
 import dev.ringway.formats.Numbers;
+import dev.ringway.formats.servers.RackNames;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;
@@ -30,8 +31,14 @@ public final class NodeEdits {
     @Option(names = "--address", paramLabel = "NAME=ADDRESS", description = "Set the address of a node, old or new.")
     List<String> addresses = new ArrayList<>();
 
+    @Option(
+            names = "--tokens",
+            paramLabel = "NAME=T,T…",
+            description = "Set the tokens of a node, old or new, on a ring or in Cassandra.")
+    List<String> tokens = new ArrayList<>();
+
     public boolean isEmpty() {
-        return Stream.of(added, removed, weights, racks, addresses).allMatch(List::isEmpty);
+        return Stream.of(added, removed, weights, racks, addresses, tokens).allMatch(List::isEmpty);
     }
 
     /** Returns the edited topology, or throws a {@link PlacementException} that names the flag at fault. */
@@ -51,7 +58,13 @@ public final class NodeEdits {
             }
         }
         set(nodes, "--weight", weights, (node, value) -> node.withWeight(weight(value)));
-        set(nodes, "--rack", racks, Node::withRack);
+        RackNames spellings = new RackNames();
+        topology.nodes().forEach(node -> spellings.know(node.rack(), "of " + node));
+        set(nodes, "--rack", racks, (node, rack) -> {
+            spellings.check(rack, "of " + node);
+            return node.withRack(rack);
+        });
+        set(nodes, "--tokens", tokens, (node, value) -> node.withTokens(tokens(value)));
         set(nodes, "--address", addresses, Node::withAddress);
         if (nodes.isEmpty()) {
             throw new PlacementException("--remove would leave no nodes");
@@ -87,6 +100,14 @@ public final class NodeEdits {
         return Numbers.decimal(text)
                 .orElseThrow(() -> CommandFailure.badInput(
                         "--weight: " + InputException.quote(text) + " is not a number of 0 or more"));
+    }
+
+    private static long[] tokens(String text) {
+        return Stream.of(text.split("[,\\s]+", -1))
+                .mapToLong(token -> Numbers.token(token)
+                        .orElseThrow(() -> CommandFailure.badInput(
+                                "--tokens: " + InputException.quote(token) + " is not a whole number of 64 bits")))
+                .toArray();
     }
 
     private static Node known(Map<String, Node> nodes, String flag, String name) {

@@ -5,8 +5,10 @@ import dev.ringway.cli.common.Console;
 import dev.ringway.cli.common.KeysOption;
 import dev.ringway.cli.common.Placed;
 import dev.ringway.cli.common.PlacementOptions;
+import dev.ringway.hash.KeyHash;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,17 +41,25 @@ public final class LocateCommand implements Runnable {
 
     @Override
     public void run() {
-        Placed placed = placement.load(console);
+        Locations locations = open();
         if (named.isEmpty() && !keys.isGiven()) {
             throw CommandFailure.badInput("name some keys, or give --keys FILE, or --keys - for standard input");
         }
         if (named.stream().anyMatch(key -> key.contains("\uFFFD"))) {
             throw CommandFailure.badInput("a key is not valid UTF-8 text; pass it with --keys, which takes any bytes");
         }
-        Locations locations =
-                json ? new JsonLocations(placed, console.out()) : new TextLocations(placed, console.out());
         named.forEach(key -> locations.accept(key, 1));
         keys.stream(console, locations, locations::flush);
         locations.finish();
+    }
+
+    private Locations open() {
+        Console.Output out = console.out();
+        Optional<KeyHash> tokens = placement.tokenOutput(console);
+        if (tokens.isPresent()) {
+            return json ? JsonLocations.ofTokens(tokens.get(), out) : new TokenLocations(tokens.get(), out);
+        }
+        Placed placed = placement.load(console);
+        return json ? JsonLocations.ofOwners(placed, out) : new TextLocations(placed, out);
     }
 }

@@ -12,6 +12,7 @@ import dev.ringway.placement.Topology;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,6 +20,25 @@ import java.util.regex.Pattern;
 public final class NutcrackerPool implements Pool {
     /** The settings that this class reads. The others are left to whoever runs the pool. */
     public static final List<String> PLACEMENT_SETTINGS = List.of("servers", "hash", "distribution", "hash_tag");
+
+    /** The settings of twemproxy and of Ringway's proxy that move no key while all servers are up. */
+    public static final Set<String> OTHER_SETTINGS = Set.of(
+            "listen",
+            "timeout",
+            "backlog",
+            "client_connections",
+            "redis",
+            "redis_auth",
+            "redis_db",
+            "tcpkeepalive",
+            "reuseport",
+            "preconnect",
+            "auto_eject_hosts",
+            "server_connections",
+            "server_retry_timeout",
+            "server_failure_limit",
+            "cache",
+            "miss_lease");
 
     private static final Pattern SERVER = Pattern.compile(
             "(?<address>/[^:]*|[^/\\s@][^\\s@]*:(?<port>[0-9]{1,5})):(?<weight>[0-9]{1,9})(?: (?<name>\\S+))?");
@@ -61,12 +81,23 @@ public final class NutcrackerPool implements Pool {
      */
     public Placement placement() {
         NodeList nodes = new NodeList(file);
-        Scheme scheme = read(nodes);
+        Scheme scheme = readPlacement(nodes);
         return NodeList.blaming(file.name(), nodes.lines(), () -> Profiles.of(scheme, nodes.topology()));
     }
 
+    /** Refuses a setting that is not known to leave keys where they are: it may be a typo, or a fork's. */
     @Override
     public Scheme read(NodeList nodes) {
+        settings.fields().forEach((setting, value) -> {
+            if (!PLACEMENT_SETTINGS.contains(setting) && !OTHER_SETTINGS.contains(setting)) {
+                String name = setting.replaceFirst("(?s)[^\\w-].*", "");
+                throw value.error("unknown setting '" + name + "'; it could change where keys go");
+            }
+        });
+        return readPlacement(nodes);
+    }
+
+    private Scheme readPlacement(NodeList nodes) {
         Scheme scheme = new Scheme("twemproxy", DEFAULTS);
         for (String option : List.of("hash", "distribution", "hash_tag")) {
             if (settings.optional(option).isPresent()) {

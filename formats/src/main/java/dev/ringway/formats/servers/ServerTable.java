@@ -18,6 +18,7 @@ final class ServerTable {
     private static final String HEADER_HINT = "put a header such as name,weight,rack above the servers";
     private static final Pattern TRAILING_COMMENT = Pattern.compile("\\s#.*");
     private static final Pattern NOT_IN_A_BARE_NAME = Pattern.compile("[\\h,;|]|:$|^[-=_*]+$");
+    private static final Pattern FENCE = Pattern.compile("\\s*+(```++|~~~++)\\w*+\\s*+");
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"");
     private static final Pattern SUM = Pattern.compile("(?i)((grand |sub)?totals?|sum):?");
     private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
@@ -25,6 +26,7 @@ final class ServerTable {
 
     private final TextFile file;
     private final NodeList servers;
+    private final RackNames racks = new RackNames();
 
     private ServerTable(TextFile file) {
         this.file = file;
@@ -33,7 +35,10 @@ final class ServerTable {
 
     static Servers parse(TextFile file) {
         ServerTable table = new ServerTable(file);
-        List<String> lines = file.lines();
+        List<String> lines = file.text()
+                .lines()
+                .map(line -> FENCE.matcher(line).matches() ? "" : line)
+                .toList();
         Header.find(file, lines).ifPresentOrElse(header -> table.readRows(header, lines), () -> table.readList(lines));
         return Servers.of(table.servers, Optional.empty());
     }
@@ -46,8 +51,9 @@ final class ServerTable {
                 continue;
             }
             if (NOT_IN_A_BARE_NAME.matcher(name).find()) {
+                // Not quoted: this may be a config of a kind that is unknown here, with a password on this line.
                 throw file.error(
-                        i + 1, quote(name) + " is not one name or host:port; start a title with #, or " + HEADER_HINT);
+                        i + 1, "the line is not one name or host:port; start a title with #, or " + HEADER_HINT);
             }
             if (first && Column.NAME.hasSynonym(name)) {
                 throw file.error(i + 1, quote(name) + " could be a heading or a server; make 'name' the first line");
@@ -96,7 +102,7 @@ final class ServerTable {
         }
     }
 
-    private static Node node(Header header, Row row) {
+    private Node node(Header header, Row row) {
         if (row.cells().size() > header.row().cells().size()) {
             throw new PlacementException("the row has " + row.cells().size() + " values, and the header has "
                     + header.row().cells().size() + "; quote a value that holds the separator");
@@ -114,6 +120,7 @@ final class ServerTable {
             throw new PlacementException(
                     quote(name) + " looks like a note or a row with another separator;" + " start a note with #");
         }
+        racks.check(header.cell(row, Column.RACK), "on line " + row.line());
         return new Node(
                 name,
                 address.isEmpty() ? name : address,

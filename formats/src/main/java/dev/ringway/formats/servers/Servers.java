@@ -1,6 +1,7 @@
 package dev.ringway.formats.servers;
 
 import dev.ringway.cluster.ClusterMap;
+import dev.ringway.compat.Profiles;
 import dev.ringway.formats.NodeList;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
@@ -36,8 +37,19 @@ public record Servers(
                 List.of());
     }
 
+    /** Returns nodes that came from {@code source}, with nothing said of how to place keys. */
+    public static Servers of(String source, Topology nodes) {
+        return new Servers(source, nodes, Optional.empty(), Optional.empty(), Map.of(), List.of());
+    }
+
     static Servers of(NodeList nodes, Optional<Scheme> scheme) {
         return new Servers(nodes.file(), nodes.topology(), scheme, Optional.empty(), nodes.lines(), nodes.warnings());
+    }
+
+    /** Returns the nodes as they suit a scheme, which may be another than the file's. */
+    public Topology nodesFor(Scheme other) {
+        return scheme.map(own -> Profiles.carryOver(topology, own, other.name()))
+                .orElse(topology);
     }
 
     /** Runs a step on these servers, and blames its refusal on this file and the line of the node at fault. */

@@ -39,8 +39,11 @@ class ServerTableTest {
             Arguments.of("name,weight\n,1\n", "f:2: the row has no name"),
             Arguments.of("name,weight\na,1\n\"b,1\n", "f:3: it is not valid CSV"),
             Arguments.of("name,tokens\na,1.2E+18\n", "f:2: the token '1.2E+18'"),
-            Arguments.of("a,1\nb,2\n", "f:1: 'a,1' is not one name"),
-            Arguments.of("Our cache servers\na\n", "f:1: 'Our cache servers' is not one name"),
+            Arguments.of("a,1\nb,2\n", "f:1: the line is not one name"),
+            Arguments.of("Our cache servers\na\n", "f:1: the line is not one name"),
+            Arguments.of("name,rack\na,east\nb,East\n", "f:3: the rack 'East' looks like 'east' on line 2"),
+            Arguments.of("name,rack\na,east.\nb,west\nc,east\n", "f:4: the rack 'east' looks like 'east.' on line 2"),
+            Arguments.of("name,rack\na,s\u00fcd\nb,su\u0308d\n", "on line 2; spell one rack one way"),
             Arguments.of("Servers\na\n", "f:1: 'Servers' could be a heading or a server"),
             Arguments.of("a\nname\nb\n", "f:2: 'name' could be a heading or a server"),
             Arguments.of("a\nb\u001b[2Jc\n", "f:2: a node's name holds the unprintable character U+001B"));
@@ -52,6 +55,7 @@ class ServerTableTest {
                 "\ufeffName;WEIGHT;Rack\r\na;1,5;east\r\nb;;\r\n",
                 "rack\tname\tweight\neast\ta\t1.5\n\tb\t1",
                 "name|weight|rack\ra|1.5|east\rb\r",
+                "```csv\nname,weight,rack\na,1.5,east\nb,1,\n```\n",
                 "sep=;\nname;weight;rack\na;1.5;east\nb;1;\n",
                 "Cache servers, March,,\n\n name , weight , rack ,\n,,\n a\u00a0, 1.50 , east ,\n\nb,1\n,,\n",
                 "# exported\n\"name\",\"weight\",\"rack\"\n\"a\",\"1,5\",\"east\"\n# c,1,\n\"b\", \"1\",\"\"\n",
@@ -68,6 +72,7 @@ class ServerTableTest {
                 "a\n[::1]:80\n",
                 "\ufeff a \r\n\r\n[::1]:80",
                 "# pool\na # old\n\"[::1]:80\",\n",
+                "```\na\n[::1]:80\n```\n",
                 "Our pool\nNAME\na\n[::1]:80\n"
             })
     void aListReadsTheSameHoweverItWasSaved(String text) {
