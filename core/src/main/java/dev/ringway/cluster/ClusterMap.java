@@ -18,6 +18,7 @@ import java.util.Optional;
  * @param placement as the last finished change left it; during a handover, {@link #servingAt} says who serves
  * @param previous the placement before that change, until the next one begins
  * @param history the latest {@value #HISTORY_LENGTH} events, oldest first
+ * @param roster which disks hold the slots, once the map belongs to a store
  */
 public record ClusterMap(
         String cluster,
@@ -25,11 +26,23 @@ public record ClusterMap(
         Placement placement,
         Optional<Placement> previous,
         Optional<Handover> handover,
-        List<Event> history) {
+        List<Event> history,
+        Optional<Roster> roster) {
     public static final int HISTORY_LENGTH = 100;
 
     public ClusterMap {
         history = List.copyOf(history.subList(Math.max(0, history.size() - HISTORY_LENGTH), history.size()));
+    }
+
+    /** Makes a map that belongs to no store. */
+    public ClusterMap(
+            String cluster,
+            long epoch,
+            Placement placement,
+            Optional<Placement> previous,
+            Optional<Handover> handover,
+            List<Event> history) {
+        this(cluster, epoch, placement, previous, handover, history, Optional.empty());
     }
 
     public static ClusterMap first(String cluster, Placement placement) {
@@ -38,6 +51,7 @@ public record ClusterMap(
 
     /** Changes the placement at once, which is safe only while no process takes part in handovers. */
     public ClusterMap next(Placement next) {
+        requireNoStore();
         requireNoHandover();
         return new ClusterMap(cluster, epoch + 1, next, Optional.of(placement), Optional.empty(), history);
     }
@@ -48,6 +62,7 @@ public record ClusterMap(
      * @param over how long to spread it over, in portions; zero moves all keys together
      */
     public ClusterMap begin(Placement target, Duration over, Instant now) {
+        requireNoStore();
         requireNoHandover();
         return with(Handover.begin(placement, target, over, now));
     }
@@ -69,11 +84,17 @@ public record ClusterMap(
         return with(open.reversed(now));
     }
 
+    /** Returns the next map of a store. */
+    public ClusterMap next(Placement next, Roster nextRoster) {
+        requireNoHandover();
+        return new ClusterMap(cluster, epoch + 1, next, Optional.empty(), handover, history, Optional.of(nextRoster));
+    }
+
     /** Returns this map, of the same epoch, with one more event in its history. */
     public ClusterMap recording(Event event) {
         List<Event> longer = new ArrayList<>(history);
         longer.add(event);
-        return new ClusterMap(cluster, epoch, placement, previous, handover, longer);
+        return new ClusterMap(cluster, epoch, placement, previous, handover, longer, roster);
     }
 
     /** Returns the last line of the history: during a handover, the change or the abort that is under way. */
@@ -98,6 +119,12 @@ public record ClusterMap(
 
     private ClusterMap with(Handover step) {
         return new ClusterMap(cluster, epoch + 1, placement, Optional.empty(), Optional.of(step), history);
+    }
+
+    private void requireNoStore() {
+        if (roster.isPresent()) {
+            throw new PlacementException("the map belongs to a store, and this change would not move its data");
+        }
     }
 
     private void requireNoHandover() {

@@ -161,12 +161,22 @@ public final class Cluster {
                 .orElseThrow(() -> new ChangeRefusedException(Reason.WRONG_MOMENT, "there is no change to abort"));
         Optional<Event> aborted = base.latestEvent();
         int switched = open.portion() - (open.step() == Handover.Step.PREPARE ? 1 : 0);
-        Event event = event(
-                base.epoch() + 1,
+        return edit(
+                base,
+                base.abort(now()),
                 "abort",
                 "abort " + aborted.map(Event::what).orElse("the change"),
                 aborted.map(Event::moved).orElse(0.0) * switched / open.portions());
-        ClusterMap next = base.abort(now()).recording(event);
+    }
+
+    /**
+     * Stores a map that was made from {@code base}, if that is still the map, and adds a line to its history.
+     *
+     * @param edited of the epoch after that of {@code base}
+     */
+    public ClusterMap edit(ClusterMap base, ClusterMap edited, String kind, String what, double moved) {
+        Event event = event(edited.epoch(), kind, what, moved);
+        ClusterMap next = edited.recording(event);
         return new Attempts(event).until(attempts -> {
             Stored stored = Stored.read(home, reader);
             if (attempts.isIn(stored.map())) {

@@ -47,6 +47,7 @@ public final class MapFile {
                 writeNested(json, "target", handover.target());
             });
             map.previous().ifPresent(previous -> writeNested(json, "previous", previous));
+            map.roster().ifPresent(roster -> RosterJson.write(json.writeName("store"), roster));
             if (!map.history().isEmpty()) {
                 json.writeName("history");
                 HistoryJson.write(json, map.history());

@@ -37,6 +37,7 @@ public final class MapReader {
                 "handover",
                 "target",
                 "previous",
+                "store",
                 "history");
         Canonical canonical = Canonical.of(file.text());
         Map<String, Placement> read = new HashMap<>();
@@ -52,7 +53,8 @@ public final class MapReader {
                 placement,
                 root.optional("previous").map(previous -> nested(previous, canonical.field("previous"), read)),
                 handover,
-                root.optional("history").map(HistoryJson::read).orElse(List.of()));
+                root.optional("history").map(HistoryJson::read).orElse(List.of()),
+                root.optional("store").map(RosterJson::read));
         // Last, because any other fault can be named more exactly.
         root.optional(Canonical.CHECKSUM).ifPresent(checksum -> {
             if (!checksum.text().equals(canonical.checksum())) {
