@@ -2,6 +2,7 @@ package dev.ringway.plan;
 
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Passes slots along chains of nodes, where a giver and a taker cannot trade directly. These are the augmenting paths
@@ -39,13 +40,27 @@ final class Chains {
     }
 
     /**
-     * Passes slots along one chain, from one of the sources to a node that wants some.
+     * Passes at most {@code most} of a node's slots along one chain, and returns false if there is no chain.
      *
-     * @param spare how many slots a source may give
      * @param wanted how many slots a node may take
-     * @return false if there is no such chain
      */
-    boolean pass(int[] sources, IntUnaryOperator spare, IntUnaryOperator wanted, Reach reach) {
+    boolean push(int giver, int most, IntUnaryOperator wanted, Reach reach) {
+        return pass(new int[] {giver}, source -> most, wanted, reach);
+    }
+
+    /**
+     * Brings a node at most {@code most} slots along one chain, and returns false if there is no chain.
+     *
+     * @param spare how many slots a node may give
+     */
+    boolean pull(int taker, int most, IntUnaryOperator spare, Reach reach) {
+        int[] sources = IntStream.range(0, goals.nodes)
+                .filter(node -> spare.applyAsInt(node) > 0)
+                .toArray();
+        return pass(sources, spare, node -> node == taker ? most : 0, reach);
+    }
+
+    private boolean pass(int[] sources, IntUnaryOperator spare, IntUnaryOperator wanted, Reach reach) {
         int end = find(sources, wanted, reach);
         if (end < 0) {
             return false;
@@ -104,12 +119,12 @@ final class Chains {
         int first = count;
         for (Lot lot : draft.lotsOf(giver)) {
             if (paying || (reach != Reach.STOCKED && !lot.isStocked(giver))) {
-                for (int taker = 0; taker < goals.nodes && count <= goals.nodes; taker++) {
-                    step(lot, giver, taker, first);
+                for (int taker = 0; taker < goals.nodes; taker++) {
+                    step(lot, giver, taker);
                 }
             } else {
                 for (int taker : lot.stocked) {
-                    step(lot, giver, taker, first);
+                    step(lot, giver, taker);
                 }
             }
         }
@@ -123,7 +138,7 @@ final class Chains {
         return end;
     }
 
-    private void step(Lot lot, int giver, int taker, int first) {
+    private void step(Lot lot, int giver, int taker) {
         if (reachedIn[taker] != search) {
             if (goals.allows(lot.nodes, giver, taker)) {
                 reachedIn[taker] = search;
@@ -131,7 +146,7 @@ final class Chains {
                 lots[taker] = lot;
                 reached[count++] = taker;
             }
-        } else if (givers[taker] == giver && count > first && isBetter(lot, giver, taker)) {
+        } else if (givers[taker] == giver && isBetter(lot, giver, taker)) {
             lots[taker] = lot;
         }
     }

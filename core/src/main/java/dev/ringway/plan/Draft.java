@@ -7,20 +7,24 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A table being edited, with the counts that the planner steers by. For one thread. */
 final class Draft {
     final Goals goals;
+    final Mixing mixing;
 
     private final int[] loads;
     private final List<List<Lot>> lotsByNode = new ArrayList<>();
     private final Lot[] lotOfSlot = new Lot[SLOTS];
     private final Map<Long, Integer> setSizes = new HashMap<>();
+    private @Nullable Ladder ladder;
     private int moved;
 
     /** Starts with no slots; each must be {@linkplain #add added} once. */
     Draft(Goals goals) {
         this.goals = goals;
+        mixing = new Mixing(goals);
         loads = new int[goals.nodes + 1];
         for (int node = 0; node < loads.length; node++) {
             lotsByNode.add(new ArrayList<>());
@@ -44,6 +48,7 @@ final class Draft {
             loads[node] += slots;
             moved += lot.isStocked(node) ? 0 : slots;
         }
+        mixing.count(lot.nodes, slots);
         int size = sizeOfSet(lot.set) + slots;
         if (size == 0) {
             setSizes.remove(lot.set);
@@ -53,19 +58,18 @@ final class Draft {
     }
 
     /** Passes exactly {@code count} of a lot's slots from one of its nodes to another node. */
-    Lot pass(Lot lot, int giver, int taker, int count) {
-        return pass(lot, giver, taker, new Amount(count, count, count));
+    void pass(Lot lot, int giver, int taker, int count) {
+        pass(lot, giver, taker, new Amount(count, count, count));
     }
 
-    /** Passes some of a lot's slots, as many as keeps runs whole, and returns the lot that they then make. */
-    Lot pass(Lot lot, int giver, int taker, Amount amount) {
+    /** Passes some of a lot's slots, as many as keeps runs whole. */
+    void pass(Lot lot, int giver, int taker, Amount amount) {
         long set = lot.setAfter(giver, taker);
         int[] passed = Cuts.choose(lot.slots, amount, slot -> hasSet(slot, set));
         int[] nodes = lot.nodes.clone();
         nodes[Lot.find(nodes, giver)] = taker;
-        Lot next = new Lot(lot.stocked, nodes, passed);
         count(lot, -passed.length);
-        add(next);
+        add(new Lot(lot.stocked, nodes, passed));
         int kept = 0;
         for (int slot : lot.slots) {
             if (lotOfSlot[slot].equals(lot)) {
@@ -76,7 +80,12 @@ final class Draft {
         for (int i = 0; kept == 0 && i < lot.nodes.length; i++) {
             lotsOf(lot.nodes[i]).remove(lot);
         }
-        return next;
+        if (ladder != null) {
+            ladder.update(taker, fullness(taker));
+            if (giver != goals.vacant) {
+                ladder.update(giver, fullness(giver));
+            }
+        }
     }
 
     /** Returns whether there is such a slot, and it is assigned to that set of nodes. */
@@ -100,6 +109,22 @@ final class Draft {
     /** Returns how many more slots a node may take; less than 0 if it has too many. */
     int room(int node) {
         return goals.cap[node] - loads[node];
+    }
+
+    /** Returns how many slots a node has beyond its quota; less than 0 if it is short. */
+    int surplus(int node) {
+        return loads[node] - goals.quota[node];
+    }
+
+    /** Returns the node at a place in the order from emptiest to fullest. Every slot must have been added. */
+    int byFullness(int place) {
+        if (ladder == null) {
+            ladder = new Ladder(goals.nodes);
+            for (int node = 0; node < goals.nodes; node++) {
+                ladder.update(node, fullness(node));
+            }
+        }
+        return ladder.nodeAt(place);
     }
 
     int sizeOfSet(long set) {

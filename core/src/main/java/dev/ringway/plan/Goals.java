@@ -17,6 +17,8 @@ final class Goals {
     private static final double MOST_COPIES = 1.0199;
     private static final double MOST_OWNED = 1.0299;
 
+    private static final int MOST_IN_SMALL_CLUSTER = 20;
+
     final Topology topology;
     final int copies;
     final int nodes;
@@ -74,6 +76,11 @@ final class Goals {
     /** First replicas go by weight alone: racks do not bind them, and the nodes of a small rack have enough to do. */
     static Goals forOwners(Topology topology) {
         return new Goals(topology, 1, MOST_OWNED);
+    }
+
+    /** Returns whether there are so few nodes that exact balance costs no replica sets to speak of. */
+    boolean isSmall() {
+        return nodes <= MOST_IN_SMALL_CLUSTER;
     }
 
     // Starts safely below every share, then gives each further slot to the node that it leaves least full.

@@ -2,7 +2,6 @@ package dev.ringway.plan;
 
 import dev.ringway.plan.Chains.Reach;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Chooses each slot's first replica. This is a table of one copy in which only the slot's replicas may take it, and
@@ -61,13 +60,18 @@ final class Owners {
         return (run.size() <= draft.room(node) ? touches(run, node) : 0) - draft.fullness(node);
     }
 
+    // Counts runs of one owner, and half for a cut that only splits a run of one replica set.
+    private double runsAdded(Lot run, int giver, int taker, boolean whole) {
+        if (whole) {
+            return touches(run, giver) - touches(run, taker);
+        }
+        return touches(run, taker) > 0 ? 0 : Math.max(1, touches(run, giver)) + 0.5;
+    }
+
+    /** Returns at how many of its ends a run meets slots that a node owns. */
     private int touches(Lot run, int node) {
         return (draft.hasSet(run.slots[0] - 1, Lot.mark(node)) ? 1 : 0)
                 + (draft.hasSet(run.slots[run.size() - 1] + 1, Lot.mark(node)) ? 1 : 0);
-    }
-
-    private int surplus(int node) {
-        return draft.load(node) - goals.quota[node];
     }
 
     private int floor(int node) {
@@ -75,13 +79,14 @@ final class Owners {
     }
 
     private void relieve(int node, boolean exact) {
-        int[] source = {node};
         boolean possible = exact;
-        while (possible && surplus(node) > 0) {
-            possible = chains.pass(source, this::surplus, taker -> -surplus(taker), Reach.STOCKED);
+        while (possible && draft.surplus(node) > 0) {
+            possible = trade(node, goals.quota, goals.quota[node])
+                    || chains.push(node, draft.surplus(node), taker -> -draft.surplus(taker), Reach.STOCKED);
         }
         while (draft.room(node) < 0) {
-            if (!trade(node) && !chains.pass(source, this::surplus, draft::room, Reach.STOCKED)) {
+            if (!trade(node, goals.cap, floor(node))
+                    && !chains.push(node, draft.surplus(node), draft::room, Reach.STOCKED)) {
                 // These nodes hold every copy of more slots than they may own, so one of them must own more.
                 int least = node;
                 for (int other : chains.reached()) {
@@ -99,33 +104,33 @@ final class Owners {
     private void raise(int node) {
         boolean possible = true;
         while (possible && draft.load(node) < floor(node)) {
-            int[] sources = IntStream.range(0, goals.nodes)
-                    .filter(other -> surplus(other) > 0)
-                    .toArray();
-            possible = chains.pass(sources, this::surplus, taker -> taker == node ? -surplus(node) : 0, Reach.STOCKED);
+            possible = chains.pull(node, -draft.surplus(node), draft::surplus, Reach.STOCKED)
+                    || (draft.load(node) == 0 && chains.pull(node, 1, other -> draft.load(other) - 1, Reach.STOCKED));
         }
     }
 
-    /** Passes the run, or the end of one, that leaves the fewest runs. Returns false if no replica has room. */
-    private boolean trade(int giver) {
+    /**
+     * Passes the run, or the end of one, that leaves the fewest runs. Returns false if no replica has room.
+     *
+     * @param limits the most that each node may own
+     * @param floor the least that the giver must keep
+     */
+    private boolean trade(int giver, int[] limits, int floor) {
         Lot bestRun = null;
         int bestTaker = 0;
         int bestCount = 0;
         double best = Double.MAX_VALUE;
         for (Lot run : draft.lotsOf(giver)) {
             for (int taker : run.stocked) {
-                int most = Math.min(draft.room(taker), draft.load(giver) - floor(giver));
+                int most = Math.min(limits[taker] - draft.load(taker), draft.load(giver) - floor);
                 if (most <= 0) {
                     continue;
                 }
                 boolean whole = run.size() <= most;
-                int count = whole ? run.size() : Math.min(most, Math.max(surplus(giver), -surplus(taker) / 2));
-                int touches = touches(run, taker);
-                int added = whole ? touches(run, giver) - touches : touches > 0 ? 0 : Math.max(1, touches(run, giver));
-                double score = added
-                        + (whole || touches > 0 ? 0 : 0.5)
-                        - Math.min(1.0, (double) count / -draft.room(giver))
-                        + draft.fullness(taker);
+                int count =
+                        whole ? run.size() : Math.min(most, Math.max(draft.surplus(giver), -draft.surplus(taker) / 2));
+                double progress = Math.min(1, (double) count / (draft.load(giver) - limits[giver]));
+                double score = runsAdded(run, giver, taker, whole) - progress + draft.fullness(taker);
                 if (score < best) {
                     best = score;
                     bestRun = run;

@@ -22,7 +22,8 @@ final class Ranks {
     }
 
     static int[][] after(Succession succession, int[][] sets) {
-        Owners.Effort effort = succession.keepsShares() ? Owners.Effort.CAPS : Owners.Effort.CAPS_AND_FLOORS;
+        Owners.Effort usual = succession.goals.isSmall() ? Owners.Effort.EXACT : Owners.Effort.CAPS_AND_FLOORS;
+        Owners.Effort effort = succession.isLikeForLike() ? Owners.Effort.CAPS : usual;
         return rank(succession.goals, sets, succession::heirsOf, succession::continuesRun, effort);
     }
 

@@ -27,7 +27,7 @@ final class Succession {
     private final int[] heirs;
     private final double[] dueBefore;
     private final int budget;
-    private final boolean sameShares;
+    private final boolean likeForLike;
 
     Succession(SlotTable table, Goals goals) {
         this.table = table;
@@ -52,9 +52,15 @@ final class Succession {
 
         dueBefore = new double[goals.nodes + 1];
         double[] dueInherited = new double[goals.nodes + 1];
+        boolean sameRacks = true;
         for (int node = 0; node < before.nodes; node++) {
+            int heir = heirs[before.indexes[node]];
+            sameRacks &= heir != goals.vacant
+                    && nodeNumbered(heir)
+                            .rack()
+                            .equals(old.node(before.indexes[node]).rack());
             dueBefore[survivors[before.indexes[node]]] = before.due[node];
-            dueInherited[heirs[before.indexes[node]]] = before.due[node];
+            dueInherited[heir] = before.due[node];
         }
         double least = 0;
         double shifted = 0;
@@ -62,8 +68,8 @@ final class Succession {
             least += Math.max(0, goals.due[node] - dueBefore[node]);
             shifted += Math.abs(goals.due[node] - dueInherited[node]);
         }
+        likeForLike = sameRacks && shifted < 1e-6;
         budget = (int) (least * MOST_MOVED);
-        sameShares = shifted < 1e-6;
     }
 
     private Node nodeNumbered(int node) {
@@ -96,9 +102,9 @@ final class Succession {
         return budget;
     }
 
-    /** Returns whether every node has the share that it had, or that the node it replaces had. */
-    boolean keepsShares() {
-        return sameShares;
+    /** Returns whether every node has the share and rack that it had, or that the node it replaces had. */
+    boolean isLikeForLike() {
+        return likeForLike;
     }
 
     /** Returns a node's share before the change, in slots. */
