@@ -3,7 +3,9 @@ package dev.ringway.placement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.hash.KeyHash;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
 
 /**
@@ -18,6 +20,9 @@ final class Rendezvous extends Placement {
     // Far above the rounding error of a bound, so that the shortcuts never change an answer.
     private static final double MARGIN = 1 + 1e-9;
 
+    private static final double MOST_COST = 34; // -ln(2^-48), at weight 1.
+    private static final double NODES_IN_FIRST_BAND = 6;
+
     // All by rank.
     private final int[] nodes;
     private final long[] seeds;
@@ -25,6 +30,8 @@ final class Rendezvous extends Placement {
     private final double[] weights;
     private final double[] inverseWeights;
     private final boolean equalWeights;
+    private final double leastWeight;
+    private final double firstBand;
 
     Rendezvous(Topology topology, KeyHash hash) {
         super(topology, hash, SchemeOptions.describe("rendezvous", hash));
@@ -42,6 +49,8 @@ final class Rendezvous extends Placement {
             inverseWeights[rank] = 1 / node.weight();
         }
         equalWeights = topology.hasEqualWeights();
+        leastWeight = Arrays.stream(weights).min().orElseThrow();
+        firstBand = NODES_IN_FIRST_BAND / Arrays.stream(weights).sum();
     }
 
     @Override
@@ -93,55 +102,61 @@ final class Rendezvous extends Placement {
     }
 
     private boolean beats(long position, int rank, int rival) {
-        if (weights[rank] != weights[rival]) {
-            int byCost = Double.compare(cost(position, rank), cost(position, rival));
-            if (byCost != 0) {
-                return byCost < 0;
-            }
-        }
-        return ticket(position, rank) < ticket(position, rival);
+        double lead = cost(position, rival) - cost(position, rank);
+        return lead != 0 ? lead > 0 : ticket(position, rank) < ticket(position, rival);
     }
 
     private double cost(long position, int rank) {
         return -StrictMath.log1p(-draw(position, rank)) / weights[rank];
     }
 
-    // Sorting every node would waste most of the work, so it takes them in bands of cost, each wider than the last.
     @Override
     public boolean offerCandidates(long position, IntPredicate taker) {
-        int[] band = new int[16];
-        int offered = 0;
+        return offer(position, node -> true, taker);
+    }
+
+    // Passing over the nodes of racks that are full spares sorting them all on the way to a rack with few nodes.
+    @Override
+    protected void findReplicas(long position, int[] into) {
+        ReplicaPicker picker = replicaPicker(into.length);
+        offer(position, picker::wouldTake, picker);
+        picker.copyInRank(into);
+    }
+
+    // Sorting every node would waste most of the work, so it takes them in bands of cost, each wider than the last.
+    private boolean offer(long position, IntPredicate wanted, IntPredicate taker) {
+        List<Bid> band = new ArrayList<>();
         double from = 0;
-        double to = 6 * inverseWeights[0] / seeds.length;
-        while (offered < seeds.length) {
-            int size = 0;
+        for (double to = firstBand; from <= MOST_COST / leastWeight; to *= 8) {
+            band.clear();
+            double bound = to * MARGIN;
             for (int rank = 0; rank < seeds.length; rank++) {
-                if (draw(position, rank) * inverseWeights[rank] < to * MARGIN && isWithin(position, rank, from, to)) {
-                    band = size < band.length ? band : Arrays.copyOf(band, 2 * size);
-                    band[size++] = rank;
+                double floor = draw(position, rank) * inverseWeights[rank];
+                if (floor < bound && wanted.test(nodes[rank])) {
+                    // With equal weights the draw gives the same order as the cost.
+                    double cost = equalWeights ? floor : cost(position, rank);
+                    if (cost >= from && cost < to) {
+                        band.add(new Bid(cost, ticket(position, rank)));
+                    }
                 }
             }
-            for (int done = 0; done < size; done++) {
-                int best = done;
-                for (int i = done + 1; i < size; i++) {
-                    best = beats(position, band[i], band[best]) ? i : best;
-                }
-                if (taker.test(nodes[band[best]])) {
+            band.sort(null);
+            for (Bid bid : band) {
+                if (taker.test(nodes[(int) (bid.ticket & RANK_MASK)])) {
                     return true;
                 }
-                band[best] = band[done];
             }
-            offered += size;
             from = to;
-            to *= 4;
         }
         return false;
     }
 
-    private boolean isWithin(long position, int rank, double from, double to) {
-        // With equal weights the draw gives the same order as the cost.
-        double cost = equalWeights ? draw(position, rank) * inverseWeights[rank] : cost(position, rank);
-        return cost >= from && cost < to;
+    private record Bid(double cost, long ticket) implements Comparable<Bid> {
+        @Override
+        public int compareTo(Bid other) {
+            int byCost = Double.compare(cost, other.cost);
+            return byCost != 0 ? byCost : Long.compare(ticket, other.ticket);
+        }
     }
 
     @Override

@@ -50,22 +50,32 @@ public final class ReplicaPicker implements IntPredicate {
     /** Considers a node's index, and returns whether the replicas are now complete. */
     @Override
     public boolean test(int node) {
-        if (size == taken.length) {
-            return true;
+        if (!wouldTake(node)) {
+            return size == taken.length;
         }
-        int nodeId = node + 1;
-        int rackId = -1 - rackOf.applyAsInt(node);
-        int held = counters[counter(rackId)];
-        boolean needsSpare = held >= rule.level();
-        if (held >= rule.ceiling() || (needsSpare && sparesLeft == 0) || counters[counter(nodeId)] > 0) {
-            return false;
-        }
-        sparesLeft -= needsSpare ? 1 : 0;
-        increment(nodeId);
-        increment(rackId);
+        int held = counters[counter(rackId(node))];
+        sparesLeft -= held >= rule.level() ? 1 : 0;
+        increment(nodeId(node));
+        increment(rackId(node));
         rounds[size] = rule.racksFirst() ? held : 0;
         taken[size++] = node;
         return size == taken.length;
+    }
+
+    /** Returns whether it would take the node now. One that it would not, it never will. */
+    boolean wouldTake(int node) {
+        int held = counters[counter(rackId(node))];
+        boolean rackHasRoom = held < rule.ceiling() && (held < rule.level() || sparesLeft > 0);
+        return size < taken.length && rackHasRoom && counters[counter(nodeId(node))] == 0;
+    }
+
+    // Nodes count under positive ids and racks under negative ones. 0 marks a free counter.
+    private static int nodeId(int node) {
+        return node + 1;
+    }
+
+    private int rackId(int node) {
+        return -1 - rackOf.applyAsInt(node);
     }
 
     /** Copies out the replicas in their final order. */
