@@ -22,6 +22,8 @@ import tools.jackson.core.JsonGenerator;
  * @param focus the number of failures that the answer and the comparison are for
  */
 public record AvailabilityReport(AvailabilityScenario.Result result, int focus) implements Report {
+    private static final double NEARLY_CERTAIN = 0.999;
+
     @Override
     public Page page() {
         Outcome own = result.outcomes().get(0);
@@ -41,6 +43,9 @@ public record AvailabilityReport(AvailabilityScenario.Result result, int focus) 
     }
 
     private static String words(Chance chance) {
+        if (chance.low() >= NEARLY_CERTAIN && chance.low() < 1) {
+            return "over 99.9%";
+        }
         return percent(chance.value())
                 + (chance.exact() ? "" : " (" + percent(chance.low()) + " to " + percent(chance.high()) + ")");
     }

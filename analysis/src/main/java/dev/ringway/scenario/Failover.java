@@ -38,7 +38,13 @@ final class Failover {
         this.placement = placement;
         this.replicas = replicas;
         this.epsilon = epsilon;
-        demand = workload.on(placement);
+        // A domino passes over the demand once for each node.
+        Demand byKey = workload.on(placement);
+        demand = placement
+                .ranges()
+                .filter(ranges -> !divides(placement))
+                .map(byKey::gathered)
+                .orElse(byKey);
         holders = new char[Math.multiplyExact(demand.size(), replicas)];
         int[] found = new int[replicas];
         for (int piece = 0; piece < demand.size(); piece++) {
