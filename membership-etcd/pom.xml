@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>ringway-membership-etcd</artifactId>
-  <description>Membership through etcd.</description>
+  <description>A home for the map in etcd.</description>
 
   <dependencies>
     <dependency>
@@ -16,11 +16,21 @@
       <artifactId>ringway-membership</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- jetcd's generated stubs alone. Its client adds Vert.x, and retries that would hide a lost reply. -->
     <dependency>
-      <groupId>dev.ringway</groupId>
-      <artifactId>ringway-testing</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
+      <groupId>io.etcd</groupId>
+      <artifactId>jetcd-grpc</artifactId>
+      <version>0.8.6</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.vertx</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.api.grpc</groupId>
+          <artifactId>proto-google-common-protos</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

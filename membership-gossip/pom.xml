@@ -8,13 +8,27 @@
   </parent>
 
   <artifactId>ringway-membership-gossip</artifactId>
-  <description>Membership through gossip.</description>
+  <description>Spreads the newest map, and says which nodes look alive.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.ringway</groupId>
       <artifactId>ringway-membership</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.scalecube</groupId>
+      <artifactId>scalecube-cluster</artifactId>
+      <version>2.7.10</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-base</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.ringway</groupId>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>ringway-membership-zookeeper</artifactId>
-  <description>Membership through zookeeper.</description>
+  <description>A home for the map in ZooKeeper.</description>
 
   <dependencies>
     <dependency>
@@ -16,11 +16,21 @@
       <artifactId>ringway-membership</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- TLS is the JDK's, and the application chooses the logger. -->
     <dependency>
-      <groupId>dev.ringway</groupId>
-      <artifactId>ringway-testing</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
+      <groupId>org.apache.zookeeper</groupId>
+      <artifactId>zookeeper</artifactId>
+      <version>3.9.6</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-tcnative-boringssl-static</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>ch.qos.logback</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

@@ -50,6 +50,7 @@ public final class Follower implements MapFeed, AutoCloseable {
     private volatile boolean closed;
     private byte @Nullable [] lastRead;
     private long toldEpoch;
+    private long announcedTenure = Presence.ABSENT;
 
     private Follower(Home home, Registration registration, @Nullable ClusterMap known, MapListener listener) {
         this.home = home;
@@ -76,7 +77,7 @@ public final class Follower implements MapFeed, AutoCloseable {
     public static Follower start(Home home, Registration registration, MapListener listener) {
         Follower follower = new Follower(home, registration, null, listener);
         return follower.launch(() -> {
-            follower.read();
+            follower.read(); // First, so that a wrong place gets no registration.
             if (follower.takesPart) {
                 follower.presence.enter();
                 follower.read();
@@ -212,20 +213,21 @@ public final class Follower implements MapFeed, AutoCloseable {
         long read = readInTenure;
         ClusterMap map = map();
         long tenure = takesPart ? presence.tenure() : Presence.ABSENT;
-        if (toldInTenure != Presence.ABSENT && toldInTenure != tenure) {
+        if (announcedTenure != Presence.ABSENT && announcedTenure != tenure) {
             LOG.warn("{}: this process may no longer be registered", home.where());
             listener.lapsed();
-            toldInTenure = Presence.ABSENT;
+            announcedTenure = Presence.ABSENT;
         }
-        boolean back = tenure != Presence.ABSENT && tenure == read && tenure != toldInTenure;
-        if (back || map.epoch() > toldEpoch) {
+        if (announcedTenure == Presence.ABSENT && tenure != Presence.ABSENT && tenure == read) {
+            listener.registered();
+            announcedTenure = tenure;
+        }
+        if (map.epoch() > toldEpoch || (announcedTenure != Presence.ABSENT && announcedTenure != toldInTenure)) {
             listener.accept(map, () -> presence.update(held -> held.withEpoch(Math.max(held.epoch(), map.epoch()))));
             toldEpoch = map.epoch();
-            if (back) {
-                toldInTenure = tenure;
-            }
+            toldInTenure = announcedTenure;
         }
-        return toldInTenure == Presence.ABSENT ? Loop.UNTIL_WOKEN : presence.remaining();
+        return announcedTenure == Presence.ABSENT ? Loop.UNTIL_WOKEN : presence.remaining();
     }
 
     // The more processes there are to do this, the less often each one does.

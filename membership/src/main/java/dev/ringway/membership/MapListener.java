@@ -19,4 +19,7 @@ public interface MapListener {
      * steps were missed.
      */
     default void lapsed() {}
+
+    /** Says that a participant is registered, at first or again. {@link #accept} follows at once. */
+    default void registered() {}
 }

@@ -6,6 +6,7 @@ import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;
 import java.util.List;
+import java.util.stream.IntStream;
 import tools.jackson.core.JsonGenerator;
 
 /** A topology as a JSON list. Fields at their defaults are left out. */
@@ -14,7 +15,11 @@ final class NodesJson {
 
     static Topology read(Tree list) {
         try {
-            return Topology.of(list.items().stream().map(NodesJson::readNode).toList());
+            List<Node> nodes = list.items().stream().map(NodesJson::readNode).toList();
+            // Only owners that are plain numbers, such as Kafka's partitions, may pass the limit on nodes.
+            boolean numbered =
+                    IntStream.range(0, nodes.size()).allMatch(i -> nodes.get(i).equals(Node.of(Integer.toString(i))));
+            return numbered && !nodes.isEmpty() ? Topology.numbered(nodes.size()) : Topology.of(nodes);
         } catch (PlacementException e) {
             throw list.error(String.valueOf(e.getMessage()));
         }

@@ -1,0 +1,5 @@
+/** What a Java service embeds: lookups on the live map, stateful workers, and a loader for caches. */
+@NullMarked
+package dev.ringway.router;
+
+import org.jspecify.annotations.NullMarked;
