@@ -105,7 +105,7 @@ final class Shares {
         Topology topology = ownership.topology();
         List<String> warnings = new ArrayList<>(ownership.placement().warnings());
         List<Node> empty = indexes(topology).stream()
-                .filter(index -> topology.node(index).isActive() && ownership.share(index) == 0)
+                .filter(index -> ownership.fairShare(index) > 0 && ownership.share(index) == 0)
                 .map(topology::node)
                 .toList();
         if (!empty.isEmpty() && ownership.basis().kind() == Basis.Kind.EXACT) {

@@ -143,6 +143,6 @@ public final class BalanceScenario {
             demand = hashedKeys;
         }
         return Balance.of(
-                demand.sharesByNode(placement, setting.replicas()), FairShares.byWeight(placement.topology()));
+                demand.sharesByNode(placement, setting.replicas()), FairShares.byWeight(placement.inService()));
     }
 }

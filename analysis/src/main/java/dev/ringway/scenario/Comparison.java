@@ -1,5 +1,6 @@
 package dev.ringway.scenario;
 
+import dev.ringway.compat.Profiles;
 import dev.ringway.ownership.KeyConsumer;
 import dev.ringway.ownership.Movement;
 import dev.ringway.ownership.Sample;
@@ -38,8 +39,9 @@ public final class Comparison {
         enter(current, next);
         for (Scheme rival : rivalsOf(current.scheme(), replicas)) {
             try {
-                Placement before = Schemes.place(rival, current.topology());
-                enter(before, before.with(next.topology()));
+                Placement before =
+                        Schemes.place(rival, Profiles.carryOver(current.topology(), current.scheme(), rival.name()));
+                enter(before, before.with(Profiles.carryOver(next.topology(), next.scheme(), rival.name())));
             } catch (PlacementException e) {
                 refusals.add(new Refusal(rival.name(), String.valueOf(e.getMessage())));
             }

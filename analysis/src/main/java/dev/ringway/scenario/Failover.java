@@ -122,7 +122,7 @@ final class Failover {
 
     // Each node first keeps the same part of each of its keys, up to its bound. Then the rest flows to stand-ins.
     private void routeBounded(BitSet dead, double[] shares, Sink counter) {
-        double[] bounds = FairShares.byWeight(placement.topology());
+        double[] bounds = FairShares.byWeight(placement.inService());
         dead.stream().forEach(node -> bounds[node] = 0);
         double scale = (1 + epsilon.orElseThrow()) / Arrays.stream(bounds).sum();
         Arrays.setAll(bounds, node -> bounds[node] * scale);

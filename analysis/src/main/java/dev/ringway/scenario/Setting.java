@@ -3,6 +3,7 @@ package dev.ringway.scenario;
 import dev.ringway.ownership.FairShares;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
+import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;
 import dev.ringway.scenario.workload.Workload;
 import java.util.Arrays;
@@ -25,11 +26,15 @@ public record Setting(Placement placement, int replicas, Workload workload, long
 
     public Setting {
         placement.requireReplicas(replicas);
-        Topology.requireWithinLimit(placement.topology().size());
+        if (placement.topology().size() > Topology.MAX_NODES) {
+            throw new PlacementException(
+                    "a simulation takes up to " + Topology.MAX_NODES + " nodes, and here the owners are "
+                            + placement.topology().size() + " numbers; give the servers that hold them");
+        }
     }
 
     public Topology topology() {
-        return placement.topology();
+        return placement.inService();
     }
 
     /** Returns the hottest keys that alone take a quarter of a node's fair share or more. */

@@ -29,8 +29,8 @@ public final class Ownership {
                 .toArray();
         ownerShares =
                 Arrays.stream(tally.owned).map(owned -> owned / tally.total).toArray();
-        fairShares = FairShares.byWeight(topology());
-        allowedShares = FairShares.allowed(topology(), replicas);
+        fairShares = FairShares.byWeight(placement.inService());
+        allowedShares = FairShares.allowed(placement.inService(), replicas);
     }
 
     /** Measures exactly where the placement has ranges, and otherwise on {@link Sample#DEFAULT}. */

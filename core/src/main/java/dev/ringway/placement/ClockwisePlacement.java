@@ -1,7 +1,11 @@
 package dev.ringway.placement;
 
 import dev.ringway.hash.KeyHash;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.RandomAccess;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -57,18 +61,32 @@ public abstract class ClockwisePlacement extends Placement {
     @Override
     protected void findReplicas(long position, int[] into) {
         int count = into.length;
-        if (count > MOST_TABLED_REPLICAS || (long) count * ranges.count() > MOST_TABLE_ENTRIES) {
+        if (!isTabled(count)) {
             super.findReplicas(position, into);
             return;
         }
-        char[] table = replicaTables.get(count);
-        if (table == null) {
-            table = buildReplicaTable(count);
-        }
+        char[] table = replicaTable(count);
         int start = ranges.at(position) * count;
         for (int i = 0; i < count; i++) {
             into[i] = table[start + i];
         }
+    }
+
+    // A view of the table's row, as copying the nodes out would cost more than the lookup.
+    @Override
+    List<Node> findReplicas(long position, int count) {
+        return count > 1 && isTabled(count)
+                ? new Row(topology(), replicaTable(count), ranges.at(position) * count, count)
+                : super.findReplicas(position, count);
+    }
+
+    private boolean isTabled(int count) {
+        return count <= MOST_TABLED_REPLICAS && (long) count * ranges.count() <= MOST_TABLE_ENTRIES;
+    }
+
+    private char[] replicaTable(int count) {
+        char[] table = replicaTables.get(count);
+        return table != null ? table : buildReplicaTable(count);
     }
 
     // Goes anticlockwise, as each range's replicas follow from its owner and the next range's replicas.
@@ -90,5 +108,29 @@ public abstract class ClockwisePlacement extends Placement {
         }
         replicaTables.set(count, table);
         return table;
+    }
+
+    private static final class Row extends AbstractList<Node> implements RandomAccess {
+        private final Topology topology;
+        private final char[] table;
+        private final int start;
+        private final int size;
+
+        Row(Topology topology, char[] table, int start, int size) {
+            this.topology = topology;
+            this.table = table;
+            this.start = start;
+            this.size = size;
+        }
+
+        @Override
+        public Node get(int rank) {
+            return topology.node(table[start + Objects.checkIndex(rank, size)]);
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
     }
 }

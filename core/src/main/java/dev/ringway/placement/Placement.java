@@ -81,6 +81,11 @@ public abstract class Placement {
     /** Returns the replicas of the keys that hash to {@code position}. */
     public final List<Node> replicasAt(long position, int count) {
         requireReplicas(count);
+        return findReplicas(position, count);
+    }
+
+    /** Does the work of {@link #replicasAt} for a valid count. */
+    List<Node> findReplicas(long position, int count) {
         int[] indexes = new int[count];
         replicaIndexesAt(position, indexes);
         return nodesAt(indexes);
@@ -93,6 +98,11 @@ public abstract class Placement {
     public abstract Placement with(Topology next);
 
     public final Topology topology() {
+        return topology;
+    }
+
+    /** Returns the same nodes, with weight 0 for any that the scheme marks as down. Fair shares follow these. */
+    public Topology inService() {
         return topology;
     }
 

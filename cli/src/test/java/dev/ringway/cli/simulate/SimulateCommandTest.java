@@ -21,7 +21,19 @@ class SimulateCommandTest {
     private static final Path RACKS = Checkout.path("examples/racks.csv");
 
     static Stream<String> placements() {
-        return Schemes.algorithms().stream().map(name -> "--algorithm " + name);
+        return Stream.concat(
+                Schemes.algorithms().stream().map(name -> "--algorithm " + name),
+                Stream.of(
+                                "twemproxy",
+                                "twemproxy -o distribution=modula",
+                                "spymemcached",
+                                "libmemcached -o distribution=ketama",
+                                "nginx",
+                                "haproxy",
+                                "ex-hash-ring",
+                                "npm-hashring",
+                                "treemap")
+                        .map(name -> "--like " + name));
     }
 
     @ParameterizedTest
