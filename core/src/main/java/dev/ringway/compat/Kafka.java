@@ -18,7 +18,13 @@ final class Kafka extends Counted {
 
     @Override
     LongToIntFunction numberBelow(int count) {
-        return position -> (ForeignHash.upperHalf(position) & Integer.MAX_VALUE) % count;
+        // The remainder without a division (Lemire, Kaser and Kurz, 2019). Halving keeps the product
+        // signed, and the inverse is one higher than theirs to make up for the bit that it drops.
+        long inverse = Long.divideUnsigned(-1L, count) + 2;
+        return position -> {
+            long fraction = inverse * (ForeignHash.upperHalf(position) & Integer.MAX_VALUE);
+            return (int) Math.multiplyHigh(fraction >>> 1, 2L * count);
+        };
     }
 
     @Override

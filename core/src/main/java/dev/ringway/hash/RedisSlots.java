@@ -21,8 +21,9 @@ public final class RedisSlots {
 
     private static final class Crc16 extends KeyHash {
         private static final int POLYNOMIAL = 0x1021;
+        private static final int SHORT_KEY = 16;
 
-        // Entry 256 k + b is the CRC of byte b and then k zero bytes, so eight bytes go in one step.
+        // Entry 256 k + b is the CRC of byte b and then k zero bytes, so many bytes go in one step.
         private static final char[] TABLES = tables();
 
         Crc16() {
@@ -30,7 +31,7 @@ public final class RedisSlots {
         }
 
         private static char[] tables() {
-            char[] tables = new char[8 * 256];
+            char[] tables = new char[SHORT_KEY * 256];
             for (int entry = 0; entry < tables.length; entry++) {
                 int crc = entry < 256 ? entry << 8 : tables[entry - 256];
                 for (int bit = 0; bit < 8; bit++) {
@@ -43,9 +44,13 @@ public final class RedisSlots {
 
         @Override
         public long hash(byte[] key, int offset, int length) {
+            // Leading zeros leave the CRC at 0, so the odd bytes go first, and none waits for the one before it.
             int crc = 0;
             int at = offset;
-            for (int end = offset + length - 7; at < end; at += 8) {
+            for (int zerosAfter = length % 8 - 1; zerosAfter >= 0; zerosAfter--) {
+                crc ^= term(zerosAfter, key[at++]);
+            }
+            for (; at < offset + length; at += 8) {
                 crc = term(7, key[at] ^ (crc >>> 8))
                         ^ term(6, key[at + 1] ^ crc)
                         ^ term(5, key[at + 2])
@@ -55,10 +60,28 @@ public final class RedisSlots {
                         ^ term(1, key[at + 6])
                         ^ term(0, key[at + 7]);
             }
-            for (; at < offset + length; at++) {
-                crc = ((crc << 8) & 0xffff) ^ term(0, key[at] ^ (crc >>> 8));
+            return positionOf(crc & (COUNT - 1));
+        }
+
+        // A short key is read straight from the string, as copying its bytes out would cost as much as the CRC.
+        @Override
+        public long hash(String key) {
+            int length = key.length();
+            if (length >= 8 && length <= SHORT_KEY) {
+                int crc = 0;
+                int seen = 0;
+                // The first eight and the last eight, with zeros for those of the first that are among the last.
+                for (int i = 0; i < 8; i++) {
+                    int early = key.charAt(i) & ((i + 8 - length) >> 31);
+                    int late = key.charAt(length - 8 + i);
+                    seen |= early | late;
+                    crc ^= term(length - 1 - i, early) ^ term(7 - i, late);
+                }
+                if (seen < 0x80) {
+                    return positionOf(crc & (COUNT - 1));
+                }
             }
-            return positionOf(crc % COUNT);
+            return super.hash(key);
         }
 
         private static int term(int zerosAfter, int value) {

@@ -1,5 +1,6 @@
 package dev.ringway.compat;
 
+import java.util.function.LongToIntFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -159,6 +160,18 @@ class ProfilesTest {
         assertThat(Movement.between(before, after).flows())
                 .allMatch(flow -> flow.from().equals(FIVE.node(0)));
         assertThat(after.warnings()).isEmpty();
+    }
+
+    @Test
+    void kafkasPartitionIsTheRemainderForAnyCount() {
+        Random random = new Random(1);
+        for (int count : new int[] {1, 2, 3, 7, 12, 64, 1009, 65_537, 999_983}) {
+            IntStream edges = IntStream.of(0, 1, 2, count - 1, count, count + 1, -1, Integer.MAX_VALUE / count * count);
+            LongToIntFunction partition = new Kafka().numberBelow(count);
+            IntStream.concat(edges, random.ints(2000))
+                    .forEach(hash -> assertThat(partition.applyAsInt((long) hash << 32))
+                            .isEqualTo((hash & Integer.MAX_VALUE) % count));
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.ringway.compat.hashes;
 
+import java.util.function.ToLongFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.hash.KeyHash;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class ForeignHash extends KeyHash {
     private final Spread spread;
     private final Function function;
-    private final @Nullable ToIntFunction<String> ofText;
+    private final @Nullable ToLongFunction<String> ofText;
 
     /** How keys lie on the circle, which decides whether a range's length is its share of them. */
     public enum Spread {
@@ -27,7 +28,7 @@ public final class ForeignHash extends KeyHash {
         long hash(byte[] key, int offset, int length);
     }
 
-    private ForeignHash(String name, Spread spread, Function function, @Nullable ToIntFunction<String> ofText) {
+    private ForeignHash(String name, Spread spread, Function function, @Nullable ToLongFunction<String> ofText) {
         super(name);
         this.spread = spread;
         this.function = function;
@@ -48,7 +49,12 @@ public final class ForeignHash extends KeyHash {
                 name,
                 spread,
                 (key, offset, length) -> position(function.applyAsInt(new String(key, offset, length, UTF_8))),
-                function);
+                key -> position(function.applyAsInt(key)));
+    }
+
+    /** Returns the same hash with a quicker way to the position of a string. */
+    ForeignHash withShortcut(ToLongFunction<String> shortcut) {
+        return new ForeignHash(name(), spread, function, shortcut);
     }
 
     /** Returns the position of a 32-bit hash. */
@@ -78,6 +84,6 @@ public final class ForeignHash extends KeyHash {
 
     @Override
     public long hash(String key) {
-        return ofText == null ? super.hash(key) : position(ofText.applyAsInt(key));
+        return ofText == null ? super.hash(key) : ofText.applyAsLong(key);
     }
 }

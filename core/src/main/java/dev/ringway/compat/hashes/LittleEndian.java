@@ -15,6 +15,15 @@ final class LittleEndian {
         return (int) INTS.get(bytes, at);
     }
 
+    /** Reads four characters as bytes. The result is negative unless all of them are ASCII. */
+    static int asciiAt(String text, int at) {
+        int a = text.charAt(at);
+        int b = text.charAt(at + 1);
+        int c = text.charAt(at + 2);
+        int d = text.charAt(at + 3);
+        return a | b << 8 | c << 16 | d << 24 | ((0x7f - (a | b | c | d)) & Integer.MIN_VALUE);
+    }
+
     static long longAt(byte[] bytes, int at) {
         return (long) LONGS.get(bytes, at);
     }

@@ -2,6 +2,7 @@ package dev.ringway.compat.hashes;
 
 import static dev.ringway.compat.hashes.LittleEndian.longAt;
 import static java.lang.Long.rotateLeft;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hasher32;
 import com.dynatrace.hash4j.hashing.Hashing;
@@ -12,12 +13,14 @@ public final class Murmur {
     private static final Hasher32 X86_32 = Hashing.murmur3_32();
     private static final KeyHash X64_128 = KeyHash.murmur3();
     private static final int MULTIPLIER = 0x5bd1e995;
+    private static final int KAFKA_SEED = 0x9747b28c;
+    private static final int SHORT_KEY = 24;
     private static final long C1 = 0x87c37b91114253d5L;
     private static final long C2 = 0x4cf5ad432745937fL;
 
     /** MurmurHash2 with Kafka's seed. */
     public static final ForeignHash KAFKA =
-            ForeignHash.of("murmur2-kafka", (key, offset, length) -> version2(0x9747b28c, key, offset, length));
+            ForeignHash.of("murmur2-kafka", (key, offset, length) -> version2(KAFKA_SEED, key, offset, length)).withShortcut(Murmur::kafkaOfText);
 
     /** MurmurHash2 with libmemcached's seed. */
     public static final ForeignHash MEMCACHED = ForeignHash.of(
@@ -41,14 +44,40 @@ public final class Murmur {
         int end = offset + length;
         int at = offset;
         for (; at <= end - Integer.BYTES; at += Integer.BYTES) {
-            int word = LittleEndian.intAt(key, at) * MULTIPLIER;
-            hash = (hash * MULTIPLIER) ^ ((word ^ (word >>> 24)) * MULTIPLIER);
+            hash = absorb(hash, LittleEndian.intAt(key, at));
         }
-        if (at < end) {
-            hash = (hash ^ LittleEndian.intBefore(key, at, end)) * MULTIPLIER;
+        return finish2(at < end ? (hash ^ LittleEndian.intBefore(key, at, end)) * MULTIPLIER : hash);
+    }
+
+    // For a short key, copying its bytes out would cost as much as hashing them.
+    private static long kafkaOfText(String key) {
+        int length = key.length();
+        if (length >= Integer.BYTES && length <= SHORT_KEY && key.charAt(0) < 0x80) {
+            int hash = KAFKA_SEED ^ length;
+            int seen = 0;
+            for (int at = 0; at <= length - Integer.BYTES; at += Integer.BYTES) {
+                int word = LittleEndian.asciiAt(key, at);
+                seen |= word;
+                hash = absorb(hash, word);
+            }
+            int last = LittleEndian.asciiAt(key, length - Integer.BYTES);
+            int rest = length % Integer.BYTES;
+            if ((seen | last) >= 0) {
+                return finish2(rest == 0 ? hash : (hash ^ (last >>> (Integer.SIZE - Byte.SIZE * rest))) * MULTIPLIER);
+            }
         }
-        hash = (hash ^ (hash >>> 13)) * MULTIPLIER;
-        return ForeignHash.position(hash ^ (hash >>> 15));
+        byte[] bytes = key.getBytes(UTF_8);
+        return version2(KAFKA_SEED, bytes, 0, bytes.length);
+    }
+
+    private static int absorb(int hash, int word) {
+        int mixed = word * MULTIPLIER;
+        return (hash * MULTIPLIER) ^ ((mixed ^ (mixed >>> 24)) * MULTIPLIER);
+    }
+
+    private static long finish2(int hash) {
+        int mixed = (hash ^ (hash >>> 13)) * MULTIPLIER;
+        return ForeignHash.position(mixed ^ (mixed >>> 15));
     }
 
     // MurmurHash3 x64 128, but for the sign of the bytes after the last whole 16, so no library's version will do.
@@ -72,6 +101,13 @@ public final class Murmur {
     }
 
     private static long signedWord(byte[] key, int at, int end) {
+        // ASCII has no signs to extend, so where the array goes on far enough, one read will do.
+        if (at < end && at + Long.BYTES <= key.length) {
+            long plain = longAt(key, at) & (-1L >>> (Byte.SIZE * Math.max(0, at + Long.BYTES - end)));
+            if ((plain & 0x8080808080808080L) == 0) {
+                return plain;
+            }
+        }
         long word = 0;
         for (int i = Math.min(end, at + Long.BYTES) - 1; i >= at; i--) {
             word = (word << Byte.SIZE) ^ key[i];
