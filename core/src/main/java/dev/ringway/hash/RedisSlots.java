@@ -5,8 +5,9 @@ public final class RedisSlots {
     public static final int COUNT = 16_384;
 
     /** Gives each key the first position of its slot. */
-    public static final KeyHash HASH = new Crc16().withHashTags();
+    public static final KeyHash HASH = new Tagged();
 
+    private static final int SHORT_KEY = 16;
     private static final int SHIFT = Long.SIZE - Integer.numberOfTrailingZeros(COUNT);
 
     private RedisSlots() {}
@@ -19,9 +20,48 @@ public final class RedisSlots {
         return (long) slot << SHIFT;
     }
 
+    private static final class Tagged extends KeyHash {
+        private static final KeyHash WHOLE = new Crc16();
+        private static final KeyHash GENERAL = WHOLE.withHashTags();
+
+        Tagged() {
+            super(GENERAL.name());
+        }
+
+        @Override
+        public long hash(byte[] key, int offset, int length) {
+            return GENERAL.hash(key, offset, length);
+        }
+
+        // A short key is read once, straight from the string: a search for a tag and a copy would each cost as much.
+        @Override
+        public long hash(String key) {
+            int length = key.length();
+            if (length >= 8 && length <= SHORT_KEY) {
+                int crc = 0;
+                int beforeBrace = 0;
+                // The first eight and the last eight, with zeros for those of the first that are among the last.
+                for (int i = 0; i < 8; i++) {
+                    int early = key.charAt(i) & ((i + 8 - length) >> 31);
+                    int late = key.charAt(length - 8 + i);
+                    beforeBrace |= ('z' - early) | ('z' - late);
+                    crc ^= Crc16.term(length - 1 - i, early) ^ Crc16.term(7 - i, late);
+                }
+                if (beforeBrace >= 0) {
+                    return positionOf(crc & (COUNT - 1));
+                }
+            }
+            return GENERAL.hash(key);
+        }
+
+        @Override
+        public KeyHash withoutHashTags() {
+            return WHOLE;
+        }
+    }
+
     private static final class Crc16 extends KeyHash {
         private static final int POLYNOMIAL = 0x1021;
-        private static final int SHORT_KEY = 16;
 
         // Entry 256 k + b is the CRC of byte b and then k zero bytes, so many bytes go in one step.
         private static final char[] TABLES = tables();
@@ -63,28 +103,7 @@ public final class RedisSlots {
             return positionOf(crc & (COUNT - 1));
         }
 
-        // A short key is read straight from the string, as copying its bytes out would cost as much as the CRC.
-        @Override
-        public long hash(String key) {
-            int length = key.length();
-            if (length >= 8 && length <= SHORT_KEY) {
-                int crc = 0;
-                int seen = 0;
-                // The first eight and the last eight, with zeros for those of the first that are among the last.
-                for (int i = 0; i < 8; i++) {
-                    int early = key.charAt(i) & ((i + 8 - length) >> 31);
-                    int late = key.charAt(length - 8 + i);
-                    seen |= early | late;
-                    crc ^= term(length - 1 - i, early) ^ term(7 - i, late);
-                }
-                if (seen < 0x80) {
-                    return positionOf(crc & (COUNT - 1));
-                }
-            }
-            return super.hash(key);
-        }
-
-        private static int term(int zerosAfter, int value) {
+        static int term(int zerosAfter, int value) {
             return TABLES[zerosAfter * 256 + (value & 0xff)];
         }
     }
