@@ -11,7 +11,10 @@ import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A profile's placement in the making: its options and nodes, and the warnings so far. Good for one placement. */
 final class Draft {
@@ -22,17 +25,32 @@ final class Draft {
     private final ProfileOptions options;
     private final Topology nodes;
     private final List<String> warnings = new ArrayList<>();
+    private Topology inService;
+    private @Nullable Failover failover;
     private boolean readsTokens;
     private boolean readsRacks;
 
     /** What every finished placement of a profile holds. */
-    record Result(Profile profile, Scheme scheme, Topology nodes, KeyHash hash, List<String> warnings) {}
+    record Result(
+            Profile profile,
+            Scheme scheme,
+            Topology nodes,
+            KeyHash hash,
+            List<String> warnings,
+            Topology inService,
+            @Nullable Failover failover) {}
+
+    /** An order of stand-ins other than clockwise. See {@link Placement#offerCandidates}. */
+    interface Failover {
+        boolean offer(long position, IntPredicate taker);
+    }
 
     Draft(Profile profile, Scheme scheme, Topology nodes) {
         this.profile = profile;
         this.name = scheme.name();
         this.options = new ProfileOptions(scheme);
         this.nodes = nodes;
+        this.inService = nodes;
     }
 
     ProfileOptions options() {
@@ -103,6 +121,17 @@ final class Draft {
         }
     }
 
+    /** Leaves nodes out of the fair shares. */
+    void markDown(Set<String> names) {
+        inService = Topology.of(nodes.nodes().stream()
+                .map(node -> names.contains(node.name()) ? node.withWeight(0) : node)
+                .toList());
+    }
+
+    void failOverBy(Failover order) {
+        failover = order;
+    }
+
     void readTokens() {
         readsTokens = true;
     }
@@ -139,6 +168,6 @@ final class Draft {
         if (!readsRacks && nodes.nodes().stream().anyMatch(node -> !node.rack().isEmpty())) {
             warn(name + " ignores racks here.");
         }
-        return new Result(profile, scheme, nodes, hash, List.copyOf(warnings));
+        return new Result(profile, scheme, nodes, hash, List.copyOf(warnings), inService, failover);
     }
 }

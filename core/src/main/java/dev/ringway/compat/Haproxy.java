@@ -40,7 +40,10 @@ final class Haproxy implements Profile {
                 points.add(ForeignHash.position(HaproxyHashes.avalanche(base + i)), index);
             }
         }
-        return draft.ring(avalanche ? HaproxyHashes.withAvalanche(hash) : hash, toMidpoints(points.build()));
+        NearestPoint nearest = new NearestPoint(points.build());
+        draft.failOverBy(nearest);
+        return draft.ring(
+                avalanche ? HaproxyHashes.withAvalanche(hash) : hash, nearest.asRing(), ProfileRing.Replication.NONE);
     }
 
     @Override
@@ -94,16 +97,5 @@ final class Haproxy implements Profile {
             }
         }
         return ids;
-    }
-
-    // The nearest point wins, and the earlier of two as near, so a point's range ends halfway to the next.
-    private static Points toMidpoints(Points points) {
-        Points.Builder midpoints = new Points.Builder(points.count());
-        for (int point = 0; point < points.count(); point++) {
-            int here = ForeignHash.upperHalf(points.end(point));
-            int gap = ForeignHash.upperHalf(points.end((point + 1) % points.count())) - here;
-            midpoints.add(ForeignHash.position(here + (gap >>> 1)), points.node(point));
-        }
-        return midpoints.build();
     }
 }

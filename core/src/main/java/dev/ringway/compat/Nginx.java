@@ -56,6 +56,7 @@ final class Nginx implements Profile {
         if (draft.active().stream().allMatch(node -> names.contains(node.name()))) {
             throw new PlacementException("every node is down");
         }
+        draft.markDown(names);
         Points.Builder up = new Points.Builder(all.count());
         Unsettled roundRobin = new Unsettled(all);
         int downInARow = 0;
@@ -72,9 +73,7 @@ final class Nginx implements Profile {
                 roundRobin.add(point, point);
             }
         }
-        draft.warnOf(
-                down.stream().mapToObj(draft.nodes()::node).toList(),
-                "Marked down, and so without keys though counted in the fair shares: %s.");
+        draft.warnOf(down.stream().mapToObj(draft.nodes()::node).toList(), "Marked down, and so without keys: %s.");
         roundRobin.warn(
                 draft,
                 "For " + roundRobin.percent() + " of keys, nginx meets " + MOST_POINTS_TRIED + " points in a row that"

@@ -9,6 +9,7 @@ import dev.ringway.placement.Topology;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 
 /** The ring that most profiles come down to: a key belongs to the first point at or after it. */
 final class ProfileRing extends ClockwisePlacement {
@@ -61,6 +62,17 @@ final class ProfileRing extends ClockwisePlacement {
     @Override
     public Placement with(Topology next) {
         return draft.profile().follow(this, next);
+    }
+
+    @Override
+    public boolean offerCandidates(long position, IntPredicate taker) {
+        Draft.Failover failover = draft.failover();
+        return failover == null ? super.offerCandidates(position, taker) : failover.offer(position, taker);
+    }
+
+    @Override
+    public Topology inService() {
+        return draft.inService();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.ringway.compat;
 
-import java.util.function.LongToIntFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +11,7 @@ import dev.ringway.ownership.Ownership;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.Ranges;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
 import java.util.ArrayList;
@@ -22,6 +22,7 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,7 +90,7 @@ class ProfilesTest {
         KeyHash hash = place(scheme, FIVE).keyHash();
         Random random = new Random(1);
         for (int i = 0; i < 3000; i++) {
-            int[] characters = random.ints(i % 75, 0, i % 7 == 0 ? 0x800 : i % 7 == 1 ? 0x100 : 0x80)
+            int[] characters = random.ints(i % 75, 0, i % 7 == 0 ? 0x800 : i % 7 == 1 ? 0x100 : 0x7b + i % 7)
                     .toArray();
             String key = new String(characters, 0, characters.length);
             byte[] padded = ("{é}" + key + "}ÿ").getBytes(UTF_8);
@@ -160,6 +161,33 @@ class ProfilesTest {
         assertThat(Movement.between(before, after).flows())
                 .allMatch(flow -> flow.from().equals(FIVE.node(0)));
         assertThat(after.warnings()).isEmpty();
+    }
+
+    @Test
+    void haproxyFailsOverAsIfTheServerHadLeft() {
+        Placement all = place("haproxy", FIVE);
+        Placement rest = all.with(FIVE.withWeight("10.0.0.3:11211", 0));
+        Ranges ranges = all.ranges().orElseThrow();
+
+        new Random(1).ints(5000).mapToLong(hash -> (long) hash << 32).forEach(position -> {
+            // A whole range fails over alike, so its end can stand for it.
+            for (long asked : new long[] {position, ranges.end(ranges.at(position))}) {
+                int[] offered = {-1};
+                all.offerCandidates(asked, node -> {
+                    offered[0] = node;
+                    return node != 2;
+                });
+                assertThat(offered[0]).isEqualTo(rest.ownerIndexAt(position));
+            }
+        });
+    }
+
+    @Test
+    void aServerThatIsDownHasNoFairShare() {
+        Ownership ownership = Ownership.of(place("nginx down=10.0.0.1:11211", FIVE));
+
+        assertThat(ownership.fairShare(0)).isZero();
+        assertThat(ownership.fairShare(1)).isEqualTo(0.25);
     }
 
     @Test

@@ -1,11 +1,11 @@
 package dev.ringway.compat.hashes;
 
-import java.util.function.ToLongFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.hash.KeyHash;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Another system's hash as a position. One of 32 bits fills the upper half. A name stands for one function. */

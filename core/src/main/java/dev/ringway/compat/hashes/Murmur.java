@@ -19,8 +19,9 @@ public final class Murmur {
     private static final long C2 = 0x4cf5ad432745937fL;
 
     /** MurmurHash2 with Kafka's seed. */
-    public static final ForeignHash KAFKA =
-            ForeignHash.of("murmur2-kafka", (key, offset, length) -> version2(KAFKA_SEED, key, offset, length)).withShortcut(Murmur::kafkaOfText);
+    public static final ForeignHash KAFKA = ForeignHash.of(
+                    "murmur2-kafka", (key, offset, length) -> version2(KAFKA_SEED, key, offset, length))
+            .withShortcut(Murmur::kafkaOfText);
 
     /** MurmurHash2 with libmemcached's seed. */
     public static final ForeignHash MEMCACHED = ForeignHash.of(
