@@ -93,10 +93,12 @@ final class ChangeOptions {
         if (servers.scheme().isEmpty() || setAside) {
             return before.placement();
         }
-        // What no such file can say, such as a replication factor, carries over.
+        // What no file of the profile can say, such as a replication factor, carries over.
         Scheme own = servers.scheme().get();
+        boolean sameProfile = own.name().equals(current.name()) && Profiles.NAMES.contains(own.name());
         return Schemes.place(
-                own.name().equals(current.name()) ? overlay(current, own.options()) : own, servers.topology());
+                sameProfile ? overlay(current, own.options()) : Schemes.forReplicas(own, before.replicas()),
+                servers.topology());
     }
 
     private Map<String, String> changedOptions(String scheme, int replicas) {

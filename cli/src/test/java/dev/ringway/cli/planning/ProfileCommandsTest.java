@@ -38,9 +38,7 @@ class ProfileCommandsTest {
                 assertLocates(vector, List.of("--servers", vector.folder().resolve(config)));
             }
         }
-        if (!vector.options().containsKey("output")
-                && !vector.options().containsValue("100000")
-                && !vector.profile().equals("redis-cluster")) {
+        if (!vector.options().containsKey("output")) {
             Path map = folder.resolve("map.json");
             flags.addAll(List.of("--to-like", vector.profile(), "--samples", 10, "--out", map));
             flags.add(0, "plan");

@@ -1,6 +1,5 @@
 package dev.ringway.formats.configs;
 
-import dev.ringway.compat.Profiles;
 import dev.ringway.formats.NodeList;
 import dev.ringway.formats.TextFile;
 import dev.ringway.formats.Tree;
@@ -9,17 +8,24 @@ import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
+import dev.ringway.scheme.Schemes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A pool of twemproxy's nutcracker.yml. Every method throws an {@code InputException} with the line at fault. */
 public final class NutcrackerPool implements Pool {
+    private static final List<String> OPTIONS = List.of("hash", "hash_tag", "points", "table_size", "probes");
+    private static final List<String> TWEMPROXY_OPTIONS =
+            Stream.concat(Stream.of("distribution"), OPTIONS.stream()).toList();
+
     /** The settings that this class reads. The others are left to whoever runs the pool. */
-    public static final List<String> PLACEMENT_SETTINGS = List.of("servers", "hash", "distribution", "hash_tag");
+    public static final List<String> PLACEMENT_SETTINGS =
+            Stream.concat(Stream.of("servers"), TWEMPROXY_OPTIONS.stream()).toList();
 
     /** The settings of twemproxy and of Ringway's proxy that move no key while all servers are up. */
     public static final Set<String> OTHER_SETTINGS = Set.of(
@@ -38,7 +44,17 @@ public final class NutcrackerPool implements Pool {
             "server_retry_timeout",
             "server_failure_limit",
             "cache",
-            "miss_lease");
+            "miss_lease",
+            "client_auth",
+            "redis_user",
+            "listen_tls",
+            "server_tls",
+            "stand_in_ttl",
+            "change_step",
+            "sweep_rate",
+            "serve_unregistered",
+            "max_request_mb",
+            "max_unread_mb");
 
     private static final Pattern SERVER = Pattern.compile(
             "(?<address>/[^:]*|[^/\\s@][^\\s@]*:(?<port>[0-9]{1,5})):(?<weight>[0-9]{1,9})(?: (?<name>\\S+))?");
@@ -76,34 +92,33 @@ public final class NutcrackerPool implements Pool {
     }
 
     /**
-     * Returns the placement that twemproxy gives the pool. A node's address is {@code host:port} or a socket's path,
-     * and is also its name where the file gives none.
+     * Returns the placement to run the pool with: twemproxy's, or Ringway's if {@code distribution} names one of its
+     * algorithms. Ketama stands in for {@code random}, where any server will do. A node's address is {@code host:port}
+     * or a socket's path, and is also its name where the file gives none.
      */
     public Placement placement() {
         NodeList nodes = new NodeList(file);
-        Scheme scheme = readPlacement(nodes);
-        return NodeList.blaming(file.name(), nodes.lines(), () -> Profiles.of(scheme, nodes.topology()));
+        Scheme scheme = readPlacement(nodes, distribution().equals("random") ? "ketama" : distribution());
+        return NodeList.blaming(file.name(), nodes.lines(), () -> Schemes.place(scheme, nodes.topology()));
     }
 
     /** Refuses a setting that is not known to leave keys where they are: it may be a typo, or a fork's. */
     @Override
     public Scheme read(NodeList nodes) {
+        if (settings.optional("map").isPresent()) {
+            throw settings.field("map").error("this pool takes its placement from a map; give that with --map");
+        }
         settings.fields().forEach((setting, value) -> {
             if (!PLACEMENT_SETTINGS.contains(setting) && !OTHER_SETTINGS.contains(setting)) {
                 String name = setting.replaceFirst("(?s)[^\\w-].*", "");
                 throw value.error("unknown setting '" + name + "'; it could change where keys go");
             }
         });
-        return readPlacement(nodes);
+        return readPlacement(nodes, distribution());
     }
 
-    private Scheme readPlacement(NodeList nodes) {
-        Scheme scheme = new Scheme("twemproxy", DEFAULTS);
-        for (String option : List.of("hash", "distribution", "hash_tag")) {
-            if (settings.optional(option).isPresent()) {
-                scheme = scheme.with(option, checked(option, settings.field(option)));
-            }
-        }
+    private Scheme readPlacement(NodeList nodes, String distribution) {
+        Scheme scheme = readScheme(distribution);
         Tree servers = settings.field("servers");
         if (servers.items().isEmpty()) {
             throw servers.error("the pool lists no servers");
@@ -121,20 +136,37 @@ public final class NutcrackerPool implements Pool {
                 named.add(address);
             }
         }
-        return scheme.with("named", String.join(",", named));
+        return scheme.name().equals("twemproxy") ? scheme.with("named", String.join(",", named)) : scheme;
     }
 
-    private static String checked(String option, Tree value) {
-        // A value that runs on has swallowed the next line, which could be the password's.
-        if (value.text().length() > 2 && !value.text().matches("\\w+")) {
+    private Scheme readScheme(String distribution) {
+        boolean own = Schemes.algorithms().contains(distribution);
+        Scheme scheme = own ? Scheme.of(distribution) : new Scheme("twemproxy", DEFAULTS);
+        for (String option : own ? OPTIONS : TWEMPROXY_OPTIONS) {
+            if (settings.optional(option).isPresent()) {
+                Tree value = settings.field(option);
+                scheme = scheme.with(option, option.equals("distribution") ? distribution : word(option));
+                try {
+                    Schemes.place(scheme, Topology.named("any"));
+                } catch (PlacementException e) {
+                    throw value.error(String.valueOf(e.getMessage()));
+                }
+            }
+        }
+        return scheme;
+    }
+
+    private String distribution() {
+        return settings.optional("distribution").isPresent() ? word("distribution") : "ketama";
+    }
+
+    // A value that runs on has swallowed the next line, which could be the password's.
+    private String word(String option) {
+        Tree value = settings.field(option);
+        if (value.text().length() > 2 && !value.text().matches("[\\w-]+")) {
             throw value.error(option + " must be one word, or for hash_tag two characters");
         }
-        try {
-            Profiles.of(Scheme.of("twemproxy").with(option, value.text()), Topology.named("any"));
-            return value.text();
-        } catch (PlacementException e) {
-            throw value.error(String.valueOf(e.getMessage()));
-        }
+        return value.text();
     }
 
     private static Node node(Matcher parts) {

@@ -28,6 +28,8 @@ class ConfigsTest {
     private static final String RING_HEADER = "Address  Rack  Status State  Load  Owns  Token\n";
 
     static final List<Arguments> REFUSED = List.of(
+            Arguments.of("p:\n  distribution: random\n  servers: [h:1:1]\n", "f:2: twemproxy's option distribution"),
+            Arguments.of("p:\n  listen: h:1\n  map: m.json\n", "f:3: this pool takes its placement from a map"),
             Arguments.of("p:\n  hash_tags: ab\n  servers:\n  - h:1:1\n", "f:2: unknown setting 'hash_tags'"),
             Arguments.of("p:\n  redis_auth hunter2: x\n  servers: [h:1:1]\n", "f:2: unknown setting 'redis_auth'"),
             Arguments.of("p:\n  servers: [h:1:1]\nq:\n  servers: [h:1:1]\n", "choose one with --pool: p, q"),

@@ -44,7 +44,20 @@ class NutcrackerPoolTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            distribution: random                 | n.yml:2: twemproxy's option distribution is 'random'
+            distribution: random             | twemproxy (distribution=ketama, hash=fnv1a_64)
+            distribution: ring~  points: 50  | ring (hash=xxh3, points=50)
+            distribution: multi-probe        | multi-probe (hash=xxh3, probes=21)
+            """)
+    void aPoolCanBeRunWithAnotherDistribution(String settings, String scheme) {
+        String pool = "pool:\n  servers: [h:1:1]\n  " + settings.replace('~', '\n');
+        assertThat(parse(pool).get(0).placement().scheme()).hasToString(scheme);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            distribution: rings                  | n.yml:2: twemproxy's option distribution is 'rings'
+            points: 100                          | n.yml:2: twemproxy has no option 'points'
+            distribution: ring~  hash: md5       | n.yml:3: ring's option hash is 'md5'
             hash: sha1                           | n.yml:2: twemproxy's option hash is 'sha1'
             hash: md5~    redis_auth hunter2     | n.yml:2: hash must be one word
             redis_auth: *hunter2                 | n.yml:2: YAML aliases
