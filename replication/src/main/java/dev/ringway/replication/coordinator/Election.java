@@ -72,6 +72,12 @@ public final class Election {
         return group.hasQuorum() ? null : Outcome.UNAVAILABLE;
     }
 
+    /** Returns the coordinator, if it is another member and is heard. */
+    @Nullable
+    Peer workingPeer() {
+        return holder == self ? null : working();
+    }
+
     private @Nullable Peer working() {
         return holder != null && holder.isUp() ? holder : null;
     }
@@ -108,7 +114,9 @@ public final class Election {
         }
         Peer working = working();
         if (ballot != null) {
-            return;
+            if (!ballot.isClaiming()) {
+                alarm(ballot.deadline());
+            }
         } else if (working != null && working != self) {
             vacantSince = Clock.NEVER;
             if ((doubted || (able && group.precedes(working))) && isDue(askAt)) {

@@ -1,8 +1,11 @@
 package dev.ringway.replication.coordinator;
 
 import dev.ringway.replication.data.SlotEntry;
+import dev.ringway.replication.message.Body;
+import dev.ringway.replication.message.Message;
 import dev.ringway.replication.operation.Outcome;
 import dev.ringway.replication.operation.Scan;
+import dev.ringway.replication.peer.Peer;
 import dev.ringway.replication.replica.Replica;
 import java.util.ArrayDeque;
 import java.util.Iterator;
@@ -21,6 +24,7 @@ public final class Slot {
     private final ArrayDeque<Job> scans = new ArrayDeque<>(1);
     private @Nullable Group group;
     private @Nullable Tenure tenure;
+    private long deferredEpoch;
     private boolean ready;
 
     public Slot(Context context, Replica replica) {
@@ -35,6 +39,20 @@ public final class Slot {
 
     /** Takes the entry if it is newer. A term under the older one finishes what it has begun. */
     public void learn(SlotEntry entry) {
+        Peer coordinator = election.workingPeer();
+        boolean removed =
+                replica.isMember() && entry.positionOf(context.peers().self().member()) < 0;
+        if (!removed || coordinator == null) {
+            adopt(entry);
+        } else if (entry.epoch() > Math.max(deferredEpoch, replica.epoch())) {
+            // Leaving at once would refuse the writes in flight, and their clients would not know the outcome.
+            deferredEpoch = entry.epoch();
+            context.peers().send(coordinator, Message.notice(number(), new Body.Entry(entry)));
+            context.clock().at(context.clock().now() + context.settings().resendMillis(), () -> adopt(entry));
+        }
+    }
+
+    private void adopt(SlotEntry entry) {
         if (entry.epoch() > replica.epoch()) {
             if (tenure != null) {
                 tenure.retire();

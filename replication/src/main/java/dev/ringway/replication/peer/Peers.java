@@ -131,6 +131,7 @@ public final class Peers {
     }
 
     private void judge(Peer peer) {
+        peer.leaving &= hears(peer); // One that shares no slot with this node will not say that it is back.
         long patience = peer.suspect ? settings.suspectSilenceMillis() : settings.silenceMillis();
         boolean up = clock.now() - peer.heardBothWaysAt < patience;
         if (up != peer.up) {

@@ -8,6 +8,6 @@ interface Chore {
     /** Returns whether it can take a step, and is not waiting for answers. */
     boolean isReady();
 
-    /** Takes a step, and returns the bytes to charge for it. */
-    long step();
+    /** Takes a step that sends not much more than the allowance, and returns the bytes to charge for it. */
+    long step(long allowance);
 }

@@ -90,10 +90,10 @@ final class Comparison implements Chore {
     }
 
     @Override
-    public long step() {
+    public long step(long allowance) {
         long read = question == null ? 0 : examine(question);
         question = null;
-        long sent = mend();
+        long sent = mend(Math.min(allowance, MAX_MENDING_BYTES));
         if (mending == 0 && differences.isEmpty()) {
             if (ranges.isEmpty()) {
                 finished = true;
@@ -186,9 +186,9 @@ final class Comparison implements Chore {
         differences.addAll(theirs.values());
     }
 
-    private long mend() {
+    private long mend(long allowance) {
         long bytes = 0;
-        while (!differences.isEmpty() && bytes < MAX_MENDING_BYTES && isReadyToSend()) {
+        while (!differences.isEmpty() && bytes < allowance && isReadyToSend()) {
             Body.Listed difference = differences.remove();
             bytes += difference.size();
             mending++;

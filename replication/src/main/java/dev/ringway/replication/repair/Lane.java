@@ -62,7 +62,7 @@ final class Lane {
         long spent = 0;
         for (Chore chore : active) {
             if (budget > spent && spent < BYTES_A_TURN && canStep(chore)) {
-                spent += chore.step();
+                spent += chore.step((long) Math.ceil(budget - (double) spent));
             }
         }
         budget -= (double) spent;

@@ -45,7 +45,7 @@ final class Tidy implements Chore {
     }
 
     @Override
-    public long step() {
+    public long step(long allowance) {
         Summary summary = tenure.keys().summary();
         long wall = tenure.context().clock().wall();
         if (cursor == Key.HASHES

@@ -1,0 +1,160 @@
+package dev.ringway.simulation.history;
+
+import dev.ringway.simulation.history.History.Call;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A depth-first search for a linearization (Wing and Gong, 1993) that never visits a position twice (Lowe, 2017). Of
+ * two visits that differ only in the unknown calls used up, the one that used a subset has all the other's options.
+ */
+final class Search<S> {
+    private static final int CALLS_SHOWN = 12;
+
+    private final List<Call<S>> done;
+    private final List<Call<S>> unknown;
+
+    // For each answered call, in order of their ends: the calls that had started and not ended when it ended.
+    private final int[][] open;
+    private final Map<Position<S>, List<BitSet>> visited = new HashMap<>();
+
+    Search(List<Call<S>> answered, List<Call<S>> unanswered) {
+        done = answered.stream().sorted(Comparator.comparingLong(Call::end)).toList();
+        unknown = List.copyOf(unanswered);
+        open = new int[done.size()][];
+        Queue<Integer> byStart = IntStream.range(0, done.size())
+                .boxed()
+                .sorted(Comparator.comparingLong(index -> done.get(index).start()))
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        Set<Integer> running = new TreeSet<>();
+        for (int index = 0; index < done.size(); index++) {
+            while (!byStart.isEmpty()
+                    && done.get(byStart.element()).start() <= done.get(index).end()) {
+                running.add(byStart.remove());
+            }
+            open[index] = running.stream().mapToInt(Integer::intValue).toArray();
+            running.remove(index);
+        }
+    }
+
+    Verdict run(S initial, long maxSteps) {
+        Deque<Visit> path = new ArrayDeque<>();
+        path.push(new Visit(new Position<>(0, new BitSet(), initial), new BitSet(), Long.MIN_VALUE));
+        Position<S> furthest = path.element().position;
+        for (long steps = 0; !path.isEmpty(); steps++) {
+            Visit visit = path.element();
+            if (visit.position.first == done.size()) {
+                return new Verdict(Verdict.Kind.LINEARIZABLE, "");
+            }
+            furthest = visit.position.first > furthest.first ? visit.position : furthest;
+            if (steps == maxSteps) {
+                return new Verdict(Verdict.Kind.UNDECIDED, explain(furthest));
+            }
+            Visit next = visit.next();
+            if (next == null) {
+                path.pop();
+            } else if (isNew(next)) {
+                path.push(next);
+            }
+        }
+        return new Verdict(Verdict.Kind.NOT_LINEARIZABLE, explain(furthest));
+    }
+
+    private boolean isNew(Visit visit) {
+        List<BitSet> earlier = visited.computeIfAbsent(visit.position, position -> new ArrayList<>(1));
+        for (BitSet used : earlier) {
+            if (used.stream()
+                    .allMatch(
+                            index -> visit.used.get(index) || unknown.get(index).end() < visit.time)) {
+                return false;
+            }
+        }
+        earlier.add(visit.used);
+        return true;
+    }
+
+    private String explain(Position<S> stuck) {
+        Call<S> culprit = done.get(stuck.first);
+        List<Call<S>> near =
+                done.subList(Math.max(0, stuck.first - CALLS_SHOWN), Math.min(done.size(), stuck.first + 4));
+        StringBuilder text = new StringBuilder("no order fits " + culprit.label() + "; one led to " + stuck.state);
+        near.forEach(call -> text.append("\n  " + call.start() + ".." + call.end() + " " + call.label()));
+        unknown.stream()
+                .filter(call -> call.start() <= culprit.end()
+                        && call.end() >= near.get(0).start())
+                .forEach(call -> text.append("\n  " + call.start() + "..? " + call.label()));
+        return text.toString();
+    }
+
+    /** All answered calls before {@code first} are in the order, and so are those that {@code ahead} counts from it. */
+    private record Position<S>(int first, BitSet ahead, S state) {}
+
+    private final class Visit {
+        final Position<S> position;
+        final BitSet used;
+
+        // The latest start among the answered calls in the order. Nothing more can be placed before it.
+        final long time;
+        private int tried;
+
+        Visit(Position<S> position, BitSet used, long time) {
+            this.position = position;
+            this.used = used;
+            this.time = time;
+        }
+
+        /** Returns the next way to extend the order by one call, answered calls first. */
+        @Nullable
+        Visit next() {
+            int[] candidates = open[position.first];
+            Visit next = null;
+            while (next == null && tried < candidates.length + unknown.size()) {
+                int choice = tried++;
+                next = choice < candidates.length
+                        ? withDone(candidates[choice])
+                        : withUnknown(choice - candidates.length);
+            }
+            return next;
+        }
+
+        private @Nullable Visit withDone(int index) {
+            Call<S> call = done.get(index);
+            S state = position.ahead.get(index - position.first)
+                    ? null
+                    : call.step().apply(position.state);
+            if (state == null) {
+                return null;
+            }
+            BitSet ahead = (BitSet) position.ahead.clone();
+            ahead.set(index - position.first);
+            int passed = ahead.nextClearBit(0);
+            ahead = ahead.get(passed, Math.max(passed, ahead.length()));
+            return new Visit(new Position<>(position.first + passed, ahead, state), used, Math.max(time, call.start()));
+        }
+
+        private @Nullable Visit withUnknown(int index) {
+            Call<S> call = unknown.get(index);
+            boolean possible =
+                    !used.get(index) && call.start() <= done.get(position.first).end() && call.end() >= time;
+            S state = possible ? call.step().apply(position.state) : null;
+            if (state == null) {
+                return null;
+            }
+            BitSet more = (BitSet) used.clone();
+            more.set(index);
+            return new Visit(new Position<>(position.first, position.ahead, state), more, time);
+        }
+    }
+}
