@@ -67,6 +67,7 @@ public final class Planner {
     public static int replicas(Scheme scheme) {
         SchemeOptions options = new SchemeOptions(scheme);
         int replicas = options.number("replicas", 1, 1, SlotTable.MAX_REPLICAS);
+        options.choice("hash_tag", List.of("{}")); // Always in force, so asking for it is no mistake.
         options.refuseOthers();
         return replicas;
     }

@@ -47,7 +47,6 @@ public final class Suite {
             for (boolean ours : List.of(true, false)) {
                 Supplier<Series.Contender> contender = ours ? Series.Planned::new : CassandraAllocator::new;
                 String name = ours ? "Ringway" : "Cassandra";
-                // Cassandra's first few nodes are far from even, so its worst is counted from a dozen.
                 add(table, "Grown from 12 to 96" + layout, name, new Series(contender.get(), 12, racks, 1).growTo(96));
                 add(table, "300 changes at 96" + layout, name, new Series(contender.get(), 96, racks, 1).churn(300));
             }
@@ -165,7 +164,7 @@ public final class Suite {
     }
 
     private static String exactly(double ratio) {
-        return String.format(Locale.ROOT, "%.3f", ratio);
+        return String.format(Locale.ROOT, "%.4f", ratio);
     }
 
     private static String whole(double number) {

@@ -23,8 +23,8 @@ final class PlacementJson {
         Scheme scheme = new Scheme(placement.field("scheme").text(), options);
         try {
             if (Planner.NAMES.contains(scheme.name())) {
-                placement.allowOnly("scheme", "options", "table", "checksum");
-                return SlotTableJson.read(placement, nodes, Planner.replicas(scheme));
+                placement.allowOnly("scheme", "options", "table");
+                return SlotTableJson.read(placement.field("table"), nodes, Planner.replicas(scheme));
             }
             Placement fresh = Schemes.place(scheme, nodes);
             if (fresh instanceof JumpPlacement) {

@@ -1,25 +1,20 @@
 package dev.ringway.formats.map;
 
 import static dev.ringway.plan.SlotTable.SLOTS;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.formats.InputException;
 import dev.ringway.formats.Tree;
-import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;
 import dev.ringway.plan.SlotTable;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32;
 import tools.jackson.core.JsonGenerator;
 
 /**
- * A slot table as the fields {@code table} and {@code checksum}. Each node with weight has a line of the runs that it
+ * A slot table as the field {@code table}. Each node with weight has a line of the runs that it
  * owns, such as {@code "a" : "0-99:1,2 100:2,1"}. After the colon come the further replicas, numbered from 0 in the
  * order of the names' UTF-8 bytes, which is the order of the lines.
  */
@@ -41,15 +36,8 @@ final class SlotTableJson {
     }
 
     /** Reads exactly the table that was stored. It never plans, so no later planner can move stored keys. */
-    static SlotTable read(Tree placement, Topology nodes, int replicas) {
-        SlotTable table = new SlotTableJson(nodes, replicas).read(placement.field("table"));
-        placement.optional("checksum").ifPresent(stored -> {
-            if (!stored.text().equals(checksum(table))) {
-                throw stored.error("the table does not match its checksum, so it was damaged or edited;"
-                        + " restore the map, and change it with 'ringway plan'");
-            }
-        });
-        return table;
+    static SlotTable read(Tree table, Topology nodes, int replicas) {
+        return new SlotTableJson(nodes, replicas).read(table);
     }
 
     private SlotTable read(Tree lines) {
@@ -132,7 +120,6 @@ final class SlotTableJson {
             json.writeStringProperty(nodes.node(node).name(), lines[node].toString());
         }
         json.writeEndObject();
-        json.writeStringProperty("checksum", checksum(table));
     }
 
     private static int[] numbers(Topology nodes) {
@@ -142,25 +129,5 @@ final class SlotTableJson {
             numbers[byName[number]] = number;
         }
         return numbers;
-    }
-
-    // One wrong digit, or a renamed node, can leave a table that is legal but points at nodes without the data.
-    private static String checksum(SlotTable table) {
-        CRC32 crc = new CRC32();
-        for (int index : table.topology().activeByName()) {
-            Node node = table.topology().node(index);
-            crc.update(node.name().getBytes(UTF_8));
-            crc.update('\n');
-        }
-        int[] numbers = numbers(table.topology());
-        int replicas = table.defaultReplicas();
-        char[] copies = new char[SLOTS * replicas];
-        for (int copy = 0; copy < copies.length; copy++) {
-            copies[copy] = (char) numbers[table.replicaIndexOf(copy / replicas, copy % replicas)];
-        }
-        ByteBuffer bytes = ByteBuffer.allocate(Character.BYTES * copies.length);
-        bytes.asCharBuffer().put(copies);
-        crc.update(bytes);
-        return HexFormat.of().toHexDigits((int) crc.getValue());
     }
 }

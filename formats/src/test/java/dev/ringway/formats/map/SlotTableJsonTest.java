@@ -59,20 +59,20 @@ class SlotTableJsonTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-                    0-99:2,1       | 0-98:2,1           | 10 | no node of the table owns slot 99
-                    100:1,0        | 99-100:1,0         | 13 | slot 99 already belongs to a
-                    100:1,0        | 100:1              | 13 | has 2 replicas instead of 3
-                    100:1,0        | 100:1,4            | 13 | must number nodes from 0 to 3
-                    100:1,0        | 100:1,             | 13 | must number nodes from 0 to 3
-                    100:1,0        | 100:1,1            | 13 | slot 100 has two copies on b
-                    100:1,0        | 100;1,0            | 13 | is not a run of slots
-                    12183-16383    | 12183-16384        | 13 | is not a range of the slots
-                    0-99:2,1       | 0-99:1,2           | 11 | 2 copies in rack east
-                    '"b" : "",'    | '"x" : "",'        | 12 | which is not a node with weight
-                    '"b" : "",'    | ''                 | 10 | lacks 'b'
-                    100:1,0        | 100:0,1            | 16 | does not match its checksum
-                    é              | d                  | 16 | does not match its checksum
-                    '"3"'          | '"17"'             | 5  | from 1 to 16
+                    0-99:2,1       | 0-98:2,1           | 11 | no node of the table owns slot 99
+                    100:1,0        | 99-100:1,0         | 14 | slot 99 already belongs to a
+                    100:1,0        | 100:1              | 14 | has 2 replicas instead of 3
+                    100:1,0        | 100:1,4            | 14 | must number nodes from 0 to 3
+                    100:1,0        | 100:1,             | 14 | must number nodes from 0 to 3
+                    100:1,0        | 100:1,1            | 14 | slot 100 has two copies on b
+                    100:1,0        | 100;1,0            | 14 | is not a run of slots
+                    12183-16383    | 12183-16384        | 14 | is not a range of the slots
+                    0-99:2,1       | 0-99:1,2           | 12 | 2 copies in rack east
+                    '"b" : "",'    | '"x" : "",'        | 13 | which is not a node with weight
+                    '"b" : "",'    | ''                 | 11 | lacks 'b'
+                    100:1,0        | 100:0,1            | 5  | does not match its checksum
+                    é              | d                  | 5  | does not match its checksum
+                    '"3"'          | '"17"'             | 6  | from 1 to 16
                     """)
     void aDamagedTableIsRefusedWithItsLine(String intact, String damaged, int line, String cause) {
         assertThatThrownBy(() -> read(FROZEN.replace(intact, damaged)))
@@ -83,8 +83,7 @@ class SlotTableJsonTest {
 
     @Test
     void aTableWrittenByHandNeedsNoChecksum() {
-        assertThat(read(FROZEN.replaceFirst(",\\s*\"checksum\" : \"\\w+\"", "")))
-                .isEqualTo(read(FROZEN));
+        assertThat(read(FROZEN.replaceFirst("\"checksum\" : \"\\w+\",", ""))).isEqualTo(read(FROZEN));
     }
 
     @Test
