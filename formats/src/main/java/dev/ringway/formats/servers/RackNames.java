@@ -31,6 +31,6 @@ public final class RackNames {
     private static String plain(String rack) {
         return Normalizer.normalize(rack, Normalizer.Form.NFKC)
                 .toLowerCase(Locale.ROOT)
-                .replaceFirst("[\\p{P}\\s]++$", "");
+                .replaceFirst("(?<![\\p{P}\\s])[\\p{P}\\s]++$", "");
     }
 }
