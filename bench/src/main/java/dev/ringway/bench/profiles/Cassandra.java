@@ -60,7 +60,9 @@ public class Cassandra extends Race {
                 Map.of("class", "org.apache.cassandra.locator.NetworkTopologyStrategy", "dc", "" + REPLICAS);
         tokenMap = DefaultTokenMap.build(
                 List.copyOf(twins.keySet()),
-                List.of(stub(KeyspaceMetadata.class, Map.of("getName", KEYSPACE, "isVirtual", false, "getReplication", replication))),
+                List.of(stub(
+                        KeyspaceMetadata.class,
+                        Map.of("getName", KEYSPACE, "isVirtual", false, "getReplication", replication))),
                 new Murmur3TokenFactory(),
                 new DefaultReplicationStrategyFactory(context),
                 "bench");
