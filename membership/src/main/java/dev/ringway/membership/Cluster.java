@@ -13,9 +13,11 @@ import dev.ringway.membership.ChangeRefusedException.Reason;
 import dev.ringway.membership.home.Home;
 import dev.ringway.membership.home.HomeException;
 import dev.ringway.placement.Placement;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -28,6 +30,7 @@ import java.util.function.Consumer;
  * says that the home fell silent at the worst moment.
  */
 public final class Cluster {
+    private static final SecureRandom IDS = new SecureRandom();
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(5);
     private static final Duration LONGEST_WAIT = Duration.ofMillis(250);
 
@@ -237,7 +240,7 @@ public final class Cluster {
     }
 
     private Event event(long epoch, String kind, String what, double moved) {
-        String id = UUID.randomUUID().toString();
+        String id = HexFormat.of().toHexDigits(IDS.nextLong());
         return new Event(epoch, id, now(), author.orElseGet(ThisProcess::author), kind, what, moved);
     }
 

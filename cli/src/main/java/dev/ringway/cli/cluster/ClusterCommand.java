@@ -1,20 +1,45 @@
 package dev.ringway.cli.cluster;
 
 import dev.ringway.cli.common.Console;
+import dev.ringway.cli.common.Homes;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
 
 /** {@code ringway cluster}. */
-@Command(hidden = true)
-public final class ClusterCommand implements Runnable {
-    private final Console console;
+@Command(
+        description = "Keep and change the one map that all processes of a cluster follow.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            InitCommand.class,
+            Reading.Status.class,
+            Reading.History.class,
+            Edits.Add.class,
+            Edits.Remove.class,
+            Edits.Replace.class,
+            Edits.Weight.class,
+            Edits.Apply.class,
+            Steering.Resume.class,
+            Steering.Abort.class
+        },
+        footer = {
+            "",
+            "Example: ringway cluster init --servers examples/cache.csv --map map.json",
+            "         ringway cluster add cache-5 --map map.json"
+        })
+public final class ClusterCommand {
+    final Console console;
+
+    @Option(
+            names = "--map",
+            paramLabel = "WHERE",
+            scope = ScopeType.INHERIT,
+            description = Homes.WHERE + " Or set RINGWAY_MAP.")
+    @Nullable
+    String where;
 
     public ClusterCommand(Console console) {
         this.console = console;
-    }
-
-    @Override
-    public void run() {
-        throw dev.ringway.cli.common.CommandFailure.failed(
-                "not built yet: " + console.getClass().getSimpleName());
     }
 }

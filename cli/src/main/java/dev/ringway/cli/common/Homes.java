@@ -12,6 +12,8 @@ import dev.ringway.membership.home.Tls;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -51,7 +53,13 @@ public final class Homes {
 
     /** Opens a home, which the caller closes. A client for ZooKeeper or etcd is loaded only if it is named. */
     public Home open(String where) {
-        return Home.open(where, where.contains("://") ? access() : Access.DEFAULT);
+        if (!where.contains("://")) {
+            return Home.open(where);
+        }
+        // Both clients print a stack trace for each try at connecting. A home reports failures in its own words.
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.org.apache.zookeeper", "off");
+        GrpcLog.LOGGER.setLevel(Level.OFF);
+        return Home.open(where, access());
     }
 
     public ClusterMap read(String where) {
@@ -69,6 +77,11 @@ public final class Homes {
         } catch (HomeException | ChangeRefusedException | UnknownOutcomeException e) {
             throw CommandFailure.failed(String.valueOf(e.getMessage()));
         }
+    }
+
+    // A logger forgets its level once nothing refers to it.
+    private static final class GrpcLog {
+        static final Logger LOGGER = Logger.getLogger("io.grpc");
     }
 
     private Access access() {

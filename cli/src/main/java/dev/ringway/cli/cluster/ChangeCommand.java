@@ -1,0 +1,138 @@
+package dev.ringway.cli.cluster;
+
+import dev.ringway.cli.common.CommandFailure;
+import dev.ringway.cluster.Change;
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.cluster.ClusterState;
+import dev.ringway.cluster.Event;
+import dev.ringway.cluster.Registration;
+import dev.ringway.formats.InputException;
+import dev.ringway.formats.map.MapFile;
+import dev.ringway.membership.ChangeRefusedException;
+import dev.ringway.membership.Cluster;
+import dev.ringway.membership.Proposal;
+import dev.ringway.placement.Placement;
+import dev.ringway.placement.Topology;
+import dev.ringway.report.ChangeReport;
+import dev.ringway.report.ChangeReport.Outcome;
+import dev.ringway.report.PlanReport;
+import dev.ringway.report.page.Words;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Plans a change, commits it and sees it through. Run again while that change is under way, it resumes it. */
+abstract class ChangeCommand extends Subcommand {
+    @Mixin
+    Guards guards = new Guards();
+
+    @Option(
+            names = "--over",
+            paramLabel = "TIME",
+            converter = Durations.class,
+            description = "Hand the keys over in portions, spread over a time such as 10m.")
+    Duration over = Duration.ZERO;
+
+    @Mixin
+    Waiting waiting = new Waiting();
+
+    /** Returns the change that the arguments name. */
+    abstract Change change(Placement before);
+
+    /** Returns what the user should know about that change. */
+    List<String> remarks(Topology before) {
+        return List.of();
+    }
+
+    @Override
+    final void run(Cluster cluster) {
+        while (true) {
+            try {
+                attempt(cluster, cluster.state());
+                return;
+            } catch (ChangeRefusedException e) {
+                if (e.reason() != ChangeRefusedException.Reason.OUTDATED) {
+                    throw e;
+                }
+                // Another change came first, so plan again. That is where --expect-epoch stops it.
+            }
+        }
+    }
+
+    private void attempt(Cluster cluster, ClusterState state) {
+        ClusterMap map = state.map();
+        long begunOn = map.handover()
+                        .flatMap(open -> map.latestEvent())
+                        .map(Event::epoch)
+                        .orElse(0L)
+                - 1;
+        boolean mayBeRepeat = guards.expected != null && guards.expected == begunOn;
+        if (!mayBeRepeat) {
+            guards.requireEpoch(map.epoch());
+        }
+        Proposal proposal = Proposal.of(map, change(map.placement()));
+        PlanReport plan = new PlanReport(proposal.movement(), warnings(state, proposal));
+        boolean underWay = map.handover()
+                .filter(open -> !open.aborted() && MapFile.isSamePlacement(open.target(), proposal.target()))
+                .isPresent();
+        if (map.handover().isEmpty() && MapFile.isSamePlacement(map.placement(), proposal.target())) {
+            print(new ChangeReport(plan, Outcome.UNCHANGED, map.epoch()));
+        } else if (guards.dryRun) {
+            if (!underWay) {
+                cluster.check(proposal, over);
+            }
+            print(new ChangeReport(plan, Outcome.DRY_RUN, map.epoch()));
+        } else {
+            seeThrough(cluster, plan, underWay ? map : cluster.commit(proposal, over));
+        }
+    }
+
+    // A person reads the plan while the handover runs. A program gets one document, at the end.
+    private void seeThrough(Cluster cluster, PlanReport plan, ClusterMap begun) {
+        boolean atOnce = begun.handover().isEmpty() || waiting.noWait;
+        boolean json = spec.findOption("--json").getValue();
+        if (atOnce || !json) {
+            try {
+                print(new ChangeReport(
+                        plan, begun.handover().isEmpty() ? Outcome.DONE : Outcome.UNDER_WAY, begun.epoch()));
+            } catch (InputException | CommandFailure e) {
+                console()
+                        .say("The change was committed in epoch " + begun.epoch()
+                                + ", but its report was not written.");
+                throw e;
+            }
+        }
+        if (!atOnce) {
+            long epoch = waiting.finish(console(), cluster, begun).epoch();
+            if (json) {
+                print(new ChangeReport(plan, Outcome.DONE, epoch));
+            } else {
+                console().print("\nThe map is now at epoch " + epoch + ".\n");
+            }
+        }
+    }
+
+    private List<String> warnings(ClusterState state, Proposal proposal) {
+        Topology before = state.map().placement().topology();
+        List<String> warnings = new ArrayList<>(remarks(before));
+        List<String> participants =
+                state.participants().stream().map(Registration::name).toList();
+        if (participants.isEmpty() && !over.isZero()) {
+            warnings.add("No registered process takes part in handovers, so --over has no effect.");
+        }
+        if (participants.stream().anyMatch(before::contains)) {
+            List<String> absent = proposal.movement().flows().stream()
+                    .map(flow -> flow.to().name())
+                    .distinct()
+                    .filter(name -> !participants.contains(name))
+                    .toList();
+            if (!absent.isEmpty()) {
+                warnings.add(
+                        "No worker is registered as " + Words.list(absent) + ". The keys that go there wait for one.");
+            }
+        }
+        return warnings;
+    }
+}

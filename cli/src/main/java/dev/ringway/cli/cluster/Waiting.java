@@ -1,0 +1,84 @@
+package dev.ringway.cli.cluster;
+
+import dev.ringway.cli.common.CommandFailure;
+import dev.ringway.cli.common.Console;
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.cluster.ClusterState;
+import dev.ringway.membership.Cluster;
+import dev.ringway.membership.home.HomeException;
+import dev.ringway.report.StatusReport;
+import java.time.Duration;
+import java.util.function.Consumer;
+import picocli.CommandLine.Option;
+
+/** The flags that say how long a command stays with a handover. */
+final class Waiting {
+    private static final String STILL_UNDER_WAY =
+            " The change stays under way; see 'ringway cluster status', 'resume' and 'abort'.";
+    private static final Duration BETWEEN_REMINDERS = Duration.ofSeconds(2);
+
+    @Option(names = "--no-wait", description = "Return after the first step, and let the processes take the others.")
+    boolean noWait;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            converter = Durations.class,
+            description = "Exit with 1 if the processes take longer over one step (default: 10m).")
+    Duration timeout = Duration.ofMinutes(10);
+
+    /** Drives the handover in {@code begun}, if it has one, and returns the map that the command ends on. */
+    ClusterMap finish(Console console, Cluster cluster, ClusterMap begun) {
+        if (noWait || begun.handover().isEmpty()) {
+            return begun;
+        }
+        ClusterMap last;
+        try {
+            last = cluster.finish(begun, new Watching(console));
+        } catch (HomeException e) {
+            throw CommandFailure.failed(e.getMessage() + "." + STILL_UNDER_WAY);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw CommandFailure.failed("interrupted." + STILL_UNDER_WAY);
+        }
+        last.history().stream()
+                .filter(event -> event.epoch() > begun.epoch())
+                .findFirst()
+                .filter(event -> event.kind().equals("abort"))
+                .ifPresent(abort -> {
+                    throw CommandFailure.failed(abort.by() + " aborted the change in epoch " + abort.epoch());
+                });
+        return last;
+    }
+
+    private final class Watching implements Consumer<ClusterState> {
+        private final Console console;
+        private long epoch;
+        private long stepBegan;
+        private long lastSaidAt;
+        private String lastSaid = "";
+
+        Watching(Console console) {
+            this.console = console;
+        }
+
+        @Override
+        public void accept(ClusterState state) {
+            long now = System.nanoTime();
+            boolean newStep = state.map().epoch() != epoch;
+            if (newStep || state.awaited().isEmpty()) {
+                epoch = state.map().epoch();
+                stepBegan = now;
+            }
+            String line = "Epoch " + epoch + ". " + StatusReport.progress(state);
+            if (now - stepBegan > timeout.toNanos()) {
+                throw CommandFailure.failed("--timeout has passed. " + line + STILL_UNDER_WAY);
+            }
+            if (newStep || (!line.equals(lastSaid) && now - lastSaidAt > BETWEEN_REMINDERS.toNanos())) {
+                console.say(line);
+                lastSaid = line;
+                lastSaidAt = now;
+            }
+        }
+    }
+}
