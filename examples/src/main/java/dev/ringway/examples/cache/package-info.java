@@ -1,0 +1,5 @@
+/** A cache over several Redis servers. */
+@NullMarked
+package dev.ringway.examples.cache;
+
+import org.jspecify.annotations.NullMarked;
