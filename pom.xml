@@ -25,6 +25,7 @@
     <module>membership-zookeeper</module>
     <module>membership-etcd</module>
     <module>membership-gossip</module>
+    <module>membership-tests</module>
     <module>net</module>
     <module>proxy</module>
     <module>replication</module>

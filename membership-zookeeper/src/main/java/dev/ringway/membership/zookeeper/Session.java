@@ -6,6 +6,8 @@ import dev.ringway.membership.home.Access;
 import dev.ringway.membership.home.HomeAddress;
 import dev.ringway.membership.home.HomeException;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -13,6 +15,7 @@ import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.client.StaticHostProvider;
 import org.apache.zookeeper.client.ZKClientConfig;
 
 /** A connection to ZooKeeper that starts a new session when one expires. It never sends a write twice. Thread-safe. */
@@ -44,8 +47,13 @@ final class Session implements AutoCloseable {
                 ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT,
                 Long.toString(access.timeout().toMillis()));
         try {
-            ZooKeeper fresh =
-                    new ZooKeeper(address.serverList(), (int) access.lease().toMillis(), this::onEvent, config);
+            ZooKeeper fresh = new ZooKeeper(
+                    address.serverList(),
+                    (int) access.lease().toMillis(),
+                    this::onEvent,
+                    false,
+                    new StaticHostProvider(address.servers(), Session::resolve),
+                    config);
             access.login()
                     .ifPresent(login ->
                             fresh.addAuthInfo("digest", (login.user() + ":" + login.password()).getBytes(UTF_8)));
@@ -53,6 +61,15 @@ final class Session implements AutoCloseable {
         } catch (IOException e) {
             throw HomeException.refused(address.toString(), "cannot start a client: " + e.getMessage(), e);
         }
+    }
+
+    // Keeps the name as it was given. ZooKeeper would check a certificate against a reverse lookup of a bare address.
+    private static InetAddress[] resolve(String host) throws UnknownHostException {
+        InetAddress[] found = InetAddress.getAllByName(host);
+        for (int i = 0; i < found.length; i++) {
+            found[i] = InetAddress.getByAddress(host, found[i].getAddress());
+        }
+        return found;
     }
 
     private void onEvent(WatchedEvent event) {
