@@ -23,6 +23,16 @@
     </dependency>
     <dependency>
       <groupId>dev.ringway</groupId>
+      <artifactId>ringway-membership-gossip</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.rocksdb</groupId>
+      <artifactId>rocksdbjni</artifactId>
+      <version>11.8.1</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
       <artifactId>ringway-net</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -23,9 +23,10 @@ final class CommonSubsequence {
         char[] longest = new char[(first.length() + 1) * width];
         for (int i = 1; i <= first.length(); i++) {
             for (int j = 1, cell = i * width + 1; j < width; j++, cell++) {
-                longest[cell] = (char) (first.charAt(i - 1) == second.charAt(j - 1)
-                        ? longest[cell - width - 1] + 1
-                        : Math.max(longest[cell - width], longest[cell - 1]));
+                longest[cell] = (char)
+                        (first.charAt(i - 1) == second.charAt(j - 1)
+                                ? longest[cell - width - 1] + 1
+                                : Math.max(longest[cell - width], longest[cell - 1]));
             }
         }
         for (int i = first.length(), j = second.length(); i > 0 && j > 0; ) {

@@ -5,13 +5,17 @@ import java.util.List;
 
 /** The store's commands by name. */
 public final class StoreCommands {
-    public static final List<String> NAMES = List.of();
+    public static final List<String> NAMES = List.of("up", "down", "node");
 
     private StoreCommands() {}
 
     /** Returns the picocli command for one of {@link #NAMES}. */
-    @SuppressWarnings("DoNotCallSuggester")
     public static Object named(String name, Console console) {
-        throw new IllegalArgumentException(name);
+        return switch (name) {
+            case "up" -> new UpCommand(console);
+            case "down" -> new DownCommand(console);
+            case "node" -> new NodeCommand();
+            default -> throw new IllegalArgumentException(name);
+        };
     }
 }

@@ -29,6 +29,12 @@ public enum Type {
         throw new Refusal("ERR the key holds a type from a newer release of Ringway; upgrade this node");
     }
 
+    /** Returns whether a stored value is of the type with that name. */
+    public static boolean isNamed(byte[] stored, String label) {
+        Type type = label.equals(HASH.label) ? HASH : STRING;
+        return stored[0] == type.tag && label.equals(type.label);
+    }
+
     /** Returns the name that {@code TYPE} gives. */
     public String label() {
         return label;
@@ -48,6 +54,7 @@ public enum Type {
         return stored;
     }
 
+    @SuppressWarnings("UnsafeFinalization") // An enum has no finalizer.
     public byte[] store(byte[] content, int from, int to) {
         byte[] stored = allocate(to - from);
         System.arraycopy(content, from, stored, CONTENT, to - from);

@@ -1,0 +1,134 @@
+package dev.ringway.cli.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringway.cli.common.CommandFailure;
+import dev.ringway.formats.AtomicFile;
+import dev.ringway.formats.InputException;
+import dev.ringway.store.folder.DataFolder;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import picocli.CommandLine.Option;
+
+/** The folder of a store whose nodes all run on this machine: the map, the peers' secret and a folder for each node. */
+final class LocalStore {
+    static final long POLL_MILLIS = 20;
+    private static final String SETTINGS = "node.yml";
+    private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
+
+    @Option(names = "--dir", paramLabel = "DIR", description = "The store's folder. Default: ringway-data.")
+    Path dir = Path.of("ringway-data");
+
+    Path map() {
+        return dir.resolve("map.json");
+    }
+
+    Path folderOf(String node) {
+        return dir.resolve(node);
+    }
+
+    Path logOf(String node) {
+        return folderOf(node).resolve("log");
+    }
+
+    /** Returns the names of the nodes that have a folder, whether or not they are still in the map. */
+    List<String> nodesOnDisk() {
+        try (Stream<Path> entries = Files.list(dir)) {
+            return entries.filter(Files::isDirectory)
+                    .map(folder -> String.valueOf(folder.getFileName()))
+                    .filter(name -> name.matches("node-\\d+"))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw InputException.of(dir.toString(), e);
+        }
+    }
+
+    /** Makes a folder that only its owner can enter, unless it exists. */
+    static void makeFolder(Path folder) {
+        try {
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            }
+        } catch (FileAlreadyExistsException e) {
+            throw new InputException(folder.toString(), "it is a file, not a folder");
+        } catch (IOException e) {
+            throw InputException.of(folder.toString(), e);
+        }
+    }
+
+    /** Starts a node in the background. Its settings are written only once, so that its user may edit them. */
+    Process launch(String node) {
+        String launcher = System.getProperty("ringway.launcher");
+        if (launcher == null) {
+            throw CommandFailure.failed("nodes can be started only through the ringway script");
+        }
+        Path settings = folderOf(node).resolve(SETTINGS).toAbsolutePath();
+        makeFolder(folderOf(node));
+        try {
+            writeOnce(dir.resolve("secret"), UUID.randomUUID() + "\n");
+            writeOnce(settings, "name: " + node + "\nmap: ../map.json\ndata: .\nsecret_file: ../secret\n");
+            return new ProcessBuilder("nohup", launcher, "node", "--config", settings.toString())
+                    .redirectInput(new File("/dev/null"))
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(logOf(node).toFile()))
+                    .redirectErrorStream(true)
+                    .start();
+        } catch (IOException e) {
+            throw InputException.of(folderOf(node).toString(), e);
+        }
+    }
+
+    private static void writeOnce(Path file, String content) throws IOException {
+        if (!Files.exists(file)) {
+            Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            AtomicFile.write(file, content.getBytes(UTF_8));
+        }
+    }
+
+    /** Returns why a node stopped, as its log last said. */
+    String lastWords(String node) {
+        try (Stream<String> lines = Files.lines(logOf(node), UTF_8)) {
+            return lines.filter(line -> line.startsWith("ringway: "))
+                    .reduce((earlier, later) -> later)
+                    .map(line -> line.substring("ringway: ".length()))
+                    .orElse("see " + logOf(node));
+        } catch (IOException | UncheckedIOException e) {
+            return "see " + logOf(node);
+        }
+    }
+
+    Optional<ProcessHandle> processOf(String node) {
+        return DataFolder.user(folderOf(node)).stream()
+                .mapToObj(ProcessHandle::of)
+                .flatMap(Optional::stream)
+                .findAny();
+    }
+
+    /** Stops nodes, and kills any that takes too long. Returns the names of those that were running. */
+    List<String> stop(List<String> nodes) throws InterruptedException {
+        List<String> running =
+                nodes.stream().filter(node -> processOf(node).isPresent()).toList();
+        running.forEach(node -> processOf(node).ifPresent(ProcessHandle::destroy));
+        long deadline = System.nanoTime() + STOP_PATIENCE.toNanos();
+        for (String node : running) {
+            while (processOf(node).isPresent()) {
+                if (System.nanoTime() - deadline > 0) {
+                    processOf(node).ifPresent(ProcessHandle::destroyForcibly);
+                }
+                Thread.sleep(POLL_MILLIS);
+            }
+        }
+        return running;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.ringway.store;
+
+import dev.ringway.cluster.Roster;
+import dev.ringway.membership.Suspects;
+import dev.ringway.replication.Status;
+import dev.ringway.store.engine.Engine;
+import dev.ringway.store.peer.Mesh;
+import dev.ringway.store.route.Directory;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Who looks down from here, and whether this node is ready. Everything but {@link #consult} runs on its loop. */
+final class Health {
+    private final Engine engine;
+    private final Mesh mesh;
+    private final Supplier<Directory> directory;
+    private volatile Suspects gossip = Suspects.NONE;
+    private Set<Long> suspects = Set.of();
+
+    Health(Engine engine, Mesh mesh, Supplier<Directory> directory) {
+        this.engine = engine;
+        this.mesh = mesh;
+        this.directory = directory;
+    }
+
+    void consult(Suspects opinion) {
+        gossip = opinion;
+    }
+
+    /** Tells the protocol of gossip's suspects, and of members whose link has broken, which shows a crash sooner. */
+    void reviewSuspects() {
+        Set<Long> now = directory.get().roster().members().stream()
+                .filter(member -> member.id() != engine.self())
+                .filter(member -> mesh.linkTo(member.id()) == null || gossip.isSuspect(member.name()))
+                .map(Roster.Member::id)
+                .collect(Collectors.toUnmodifiableSet());
+        if (!now.equals(suspects)) {
+            suspects = now;
+            engine.tell(replicator -> replicator.suspects(now));
+        }
+    }
+
+    /** Returns why the node is not ready: it is once it hears its quorums and serves the slots that it owns. */
+    Optional<String> obstacle() {
+        Status status = engine.status();
+        int owned = directory.get().roster().runs().stream()
+                .filter(run -> run.replicas().get(0).member() == engine.self())
+                .mapToInt(run -> run.slots().size())
+                .sum();
+        if (status.withoutQuorum() > 0) {
+            return Optional.of(status.withoutQuorum() + " of its slots have no quorum");
+        }
+        return status.serving() < owned
+                ? Optional.of("it serves " + status.serving() + " of the " + owned + " slots that it owns")
+                : Optional.empty();
+    }
+}

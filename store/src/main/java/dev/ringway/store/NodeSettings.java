@@ -1,0 +1,38 @@
+package dev.ringway.store;
+
+import dev.ringway.net.transport.Address;
+import io.netty.handler.ssl.SslContext;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * How one node runs.
+ *
+ * @param name its name in the map
+ * @param listen where it listens for clients and peers, if not at its address in the map
+ * @param passwords any one of them admits a client
+ * @param secret what all members share; may be empty on loopback
+ * @param memory the bytes for RocksDB's write buffers and cache
+ * @param diskReserve the free bytes below which values are refused
+ */
+public record NodeSettings(
+        String name,
+        Path data,
+        Optional<Address> listen,
+        List<String> passwords,
+        String secret,
+        Optional<Encryption> tls,
+        long memory,
+        OptionalLong diskReserve,
+        int maxClients) {
+    /** TLS on the node's port, and on its calls to peers. */
+    public record Encryption(SslContext accepting, SslContext calling) {}
+
+    /** Leaves the secrets out. */
+    @Override
+    public String toString() {
+        return name;
+    }
+}

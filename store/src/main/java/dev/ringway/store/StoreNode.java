@@ -1,0 +1,275 @@
+package dev.ringway.store;
+
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.cluster.Registration;
+import dev.ringway.cluster.Roster.Member;
+import dev.ringway.formats.InputException;
+import dev.ringway.membership.Follower;
+import dev.ringway.membership.gossip.Gossip;
+import dev.ringway.membership.home.Home;
+import dev.ringway.net.frontend.Clients;
+import dev.ringway.net.frontend.Limits;
+import dev.ringway.net.frontend.MemoryBudget;
+import dev.ringway.net.frontend.Service;
+import dev.ringway.net.transport.Address;
+import dev.ringway.net.transport.Listener;
+import dev.ringway.net.transport.Loop;
+import dev.ringway.net.transport.Loops;
+import dev.ringway.replication.Replicator;
+import dev.ringway.replication.RolledBackException;
+import dev.ringway.replication.data.FormatException;
+import dev.ringway.replication.host.Settings;
+import dev.ringway.store.engine.Engine;
+import dev.ringway.store.folder.DataFolder;
+import dev.ringway.store.folder.DiskSpace;
+import dev.ringway.store.folder.NodeFailure;
+import dev.ringway.store.frontend.Backend;
+import dev.ringway.store.frontend.StoreFrontend;
+import dev.ringway.store.frontend.Territory;
+import dev.ringway.store.job.Workbench;
+import dev.ringway.store.peer.Credentials;
+import dev.ringway.store.peer.GossipLink;
+import dev.ringway.store.peer.Kind;
+import dev.ringway.store.peer.Mesh;
+import dev.ringway.store.rocksdb.RocksStorage;
+import dev.ringway.store.route.Directory;
+import dev.ringway.store.route.Reception;
+import dev.ringway.store.route.Router;
+import io.netty.channel.Channel;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A running node. One loop carries its clients, its peers and the protocol, so none of them needs a lock. Other threads
+ * only sync the log, follow the map, gossip and look up names.
+ */
+public final class StoreNode implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StoreNode.class);
+    private static final int MAX_REQUEST_BYTES = 32 << 20;
+    private static final long REVIEW_MILLIS = 100;
+    private static final long GOSSIP_DELAY_MILLIS = 3000;
+    private static final long POLL_MILLIS = 20;
+    private static final Duration FAREWELL = Duration.ofSeconds(2);
+
+    private final NodeSettings settings;
+    private final DataFolder folder;
+    private final Loop loop;
+    private final Engine engine;
+    private final Health health;
+    private final Clients clients;
+    private final Listener listener;
+    private final Deque<Runnable> closers;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    /**
+     * Starts a node, which goes on to find its peers. The caller closes the home afterwards.
+     *
+     * @throws NodeFailure if the folder or the port cannot be used
+     * @throws InputException if the settings or the map do not fit
+     */
+    public static StoreNode start(NodeSettings settings, Home home) {
+        Deque<Runnable> closers = new ArrayDeque<>();
+        try {
+            return new StoreNode(settings, home, closers);
+        } catch (RuntimeException e) {
+            closers.forEach(Runnable::run);
+            throw explained(e, settings);
+        }
+    }
+
+    private StoreNode(NodeSettings settings, Home home, Deque<Runnable> closers) {
+        this.settings = settings;
+        this.closers = closers;
+        folder = DataFolder.open(settings.data());
+        closers.push(folder::close);
+        Enrolment enrolment = new Enrolment(settings.name(), folder, home);
+        Member self = enrolment.member();
+        Address address = settings.listen().orElseGet(() -> Address.parse(self.address()));
+        requireGuardedOrLocal(address);
+        RocksStorage storage = RocksStorage.open(folder, settings.name(), settings.memory(), enrolment.isNew());
+        closers.push(storage::close);
+        ClusterMap map = enrolment.complete();
+
+        ExecutorService errands = Executors.newCachedThreadPool(new DefaultThreadFactory("ringway-errands", true));
+        closers.push(errands::shutdownNow);
+        Loops loops = new Loops("ringway-node", 1);
+        closers.push(loops::close);
+        loop = loops.all().get(0);
+        Mesh mesh = new Mesh(
+                loop,
+                new Credentials(map.cluster(), self.id(), settings.secret()),
+                settings.tls().map(NodeSettings.Encryption::calling).orElse(null),
+                errands);
+        Replicator replicator =
+                new Replicator(self.id(), Settings.DEFAULT, storage, mesh, new SecureRandom().nextLong());
+        engine = new Engine(loop, self.id(), replicator, ended::completeExceptionally);
+        storage.start(
+                mesh::flush, // So that the peers' disks work while this one does.
+                ticket -> loop.execute(() -> engine.tell(protocol -> protocol.synced(ticket))),
+                ended::completeExceptionally);
+        MapUptake maps = new MapUptake(map, folder, loop, engine, mesh);
+        health = new Health(engine, mesh, maps::directory);
+        Workbench bench = new Workbench(loop, Runtime.getRuntime().maxMemory() / 10);
+        Router router = new Router(loop, engine, mesh, bench, maps::directory);
+        mesh.on(Kind.PROTOCOL, (link, message) -> engine.receive(message));
+        mesh.on(Kind.FORWARD, new Reception(engine, bench)::receive);
+        mesh.watch(health::reviewSuspects);
+        clients = new Clients(
+                new Limits(settings.maxClients(), MAX_REQUEST_BYTES, Limits.DEFAULT.unreadBytes()),
+                MemoryBudget.ofHeap());
+
+        Follower follower = Follower.resume(home, Registration.observer(settings.name()), map, maps);
+        closers.push(follower::close);
+        listener = listen(
+                loops, address, mesh, new Backend(engine, router, maps::directory, clients, new Territory(engine)));
+        DiskSpace space = new DiskSpace(folder.path(), settings.diskReserve());
+        loop.execute(() -> {
+            engine.start();
+            mesh.start();
+            review(space);
+        });
+        LOG.info("{} listens on {} as member {} of the cluster {}", settings.name(), address, self.id(), map.cluster());
+        when(() -> health.obstacle().isEmpty())
+                .thenRunAsync(this::announce, errands)
+                .exceptionally(this::fail);
+        // Late, because it takes a second to load, and the links alone show who is down until then.
+        CompletableFuture.runAsync(
+                        () -> gossip(follower, new GossipLink(loop, mesh, self.address()), maps.directory()),
+                        CompletableFuture.delayedExecutor(GOSSIP_DELAY_MILLIS, TimeUnit.MILLISECONDS, errands))
+                .exceptionally(this::fail);
+    }
+
+    private void gossip(Follower follower, GossipLink link, Directory directory) {
+        List<String> seeds =
+                directory.roster().members().stream().map(Member::address).toList();
+        health.consult(Gossip.start(settings.name(), follower, link, seeds));
+    }
+
+    private @Nullable Void fail(Throwable failure) {
+        ended.completeExceptionally(failure.getCause() instanceof NodeFailure known ? known : failure);
+        return null;
+    }
+
+    private void requireGuardedOrLocal(Address address) {
+        try {
+            if ((settings.passwords().isEmpty() || settings.secret().isEmpty())
+                    && !Stream.of(InetAddress.getAllByName(address.host())).allMatch(InetAddress::isLoopbackAddress)) {
+                throw new InputException(
+                        settings.name(),
+                        "other machines could reach " + address
+                                + ", so its settings need both a password and a secret");
+            }
+        } catch (UnknownHostException e) {
+            throw new NodeFailure("cannot listen on " + address + ": the host is unknown", e);
+        }
+    }
+
+    private Listener listen(Loops loops, Address address, Mesh mesh, Backend backend) {
+        Service service = StoreFrontend.service(settings.passwords());
+        BiConsumer<Loop, Channel> admit =
+                clients.acceptor(() -> null, (on, channel) -> new StoreFrontend(on, channel, backend, service));
+        try {
+            return Listener.open(loops, address, Listener.Options.DEFAULT, (on, channel) -> {
+                settings.tls()
+                        .ifPresent(tls ->
+                                channel.pipeline().addLast(tls.accepting().newHandler(channel.alloc())));
+                channel.pipeline().addLast(new Doorway(on, mesh::accept, client -> admit.accept(on, client)));
+            });
+        } catch (IOException e) {
+            throw new NodeFailure(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private void review(DiskSpace space) {
+        health.reviewSuspects();
+        boolean full = space.isFull();
+        engine.tell(replicator -> replicator.diskFull(full));
+        loop.schedule(REVIEW_MILLIS, () -> review(space));
+    }
+
+    private void announce() {
+        folder.markReady();
+        LOG.info("{} is ready", settings.name());
+    }
+
+    /** Returns what completes once the condition holds. It is tested on the loop. */
+    private CompletableFuture<Void> when(BooleanSupplier condition) {
+        CompletableFuture<Void> met = new CompletableFuture<>();
+        loop.execute(() -> poll(condition, met));
+        return met;
+    }
+
+    private void poll(BooleanSupplier condition, CompletableFuture<Void> met) {
+        if (condition.getAsBoolean()) {
+            met.complete(null);
+        } else {
+            loop.schedule(POLL_MILLIS, () -> poll(condition, met));
+        }
+    }
+
+    /**
+     * Waits until the node is closed.
+     *
+     * @throws RuntimeException as soon as it cannot go on: a {@link NodeFailure}, unless the fault is Ringway's
+     */
+    public void await() {
+        Throwable failure = ended.handle((none, cause) -> cause).join();
+        if (failure instanceof RuntimeException known) {
+            throw explained(known, settings);
+        }
+        if (failure != null) {
+            throw (Error) failure;
+        }
+    }
+
+    private static RuntimeException explained(RuntimeException failure, NodeSettings settings) {
+        if (failure instanceof RolledBackException) {
+            return NodeFailure.needsReplacing(
+                    settings.data() + " has lost writes that its peers saw it store: it was restored or damaged",
+                    settings.name());
+        }
+        return failure instanceof FormatException
+                ? new NodeFailure(settings.data() + ": " + failure.getMessage(), failure)
+                : failure;
+    }
+
+    /** Hands its slots to the other replicas, answers what its clients have asked, and stops. */
+    @Override
+    public synchronized void close() {
+        try {
+            if (!ended.isDone()) {
+                loop.execute(() -> engine.tell(Replicator::leave));
+                when(() -> engine.status().coordinated() == 0)
+                        .completeOnTimeout(null, FAREWELL.toMillis(), TimeUnit.MILLISECONDS)
+                        .join();
+                listener.close();
+                clients.dismiss();
+                clients.awaitNone(FAREWELL);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            while (!closers.isEmpty()) {
+                closers.pop().run();
+            }
+            ended.complete(null);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package dev.ringway.store.folder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.formats.AtomicFile;
+import dev.ringway.formats.InputException;
+import dev.ringway.formats.TextFile;
+import dev.ringway.formats.map.MapFile;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A node's data folder, which one process at a time has open. */
+public final class DataFolder implements AutoCloseable {
+    private static final String LOCK = "lock";
+    private static final String PID = "pid";
+    private static final String READY = "ready";
+    private static final String IDENTITY = "identity.yml";
+    private static final String INODE = "inode";
+    private static final String MAP = "last-map.json";
+
+    private final Path path;
+    private final FileChannel lock;
+
+    private DataFolder(Path path, FileChannel lock) {
+        this.path = path;
+        this.lock = lock;
+    }
+
+    /** Makes the folder if need be, for its owner alone, and takes it for this process. */
+    public static DataFolder open(Path path) {
+        try {
+            if (!Files.isDirectory(path)) {
+                Files.createDirectories(
+                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            }
+            DataFolder folder = new DataFolder(path, FileChannel.open(path.resolve(LOCK), CREATE, WRITE));
+            if (!tryLock(folder.lock)) {
+                folder.lock.close();
+                throw new NodeFailure(path + " is in use by another process"
+                        + number(path.resolve(PID)).stream()
+                                .mapToObj(pid -> ", " + pid)
+                                .findAny()
+                                .orElse("") + "; each node needs a data folder of its own");
+            }
+            Files.deleteIfExists(path.resolve(READY));
+            folder.write(PID, ProcessHandle.current().pid());
+            return folder;
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+
+    private static boolean tryLock(FileChannel channel) throws IOException {
+        try {
+            return channel.tryLock() != null;
+        } catch (OverlappingFileLockException e) {
+            return false;
+        }
+    }
+
+    /** Returns the process that has a folder open. The lock decides, since a dead process's id may be reused. */
+    public static OptionalLong user(Path path) {
+        try (FileChannel channel = FileChannel.open(path.resolve(LOCK), WRITE)) {
+            return tryLock(channel) ? OptionalLong.empty() : number(path.resolve(PID));
+        } catch (NoSuchFileException e) {
+            return OptionalLong.empty();
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+
+    /** Returns whether that process has begun to serve from a folder. */
+    public static boolean isReady(Path path, long pid) {
+        return number(path.resolve(READY)).equals(OptionalLong.of(pid));
+    }
+
+    public void markReady() {
+        write(READY, ProcessHandle.current().pid());
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public Path database() {
+        return path.resolve("rocksdb");
+    }
+
+    /** Returns whose the folder is, unless it is new. */
+    public Optional<Identity> identity() {
+        return read(IDENTITY).map(Identity::parse);
+    }
+
+    public void adopt(Identity identity) {
+        write(IDENTITY, identity.toBytes());
+        requireOriginal("");
+    }
+
+    /** Refuses a folder that was copied or restored, which may have forgotten what the original promised. */
+    public void requireOriginal(String node) {
+        long inode;
+        try {
+            inode = (Long) Files.getAttribute(path.resolve(IDENTITY), "unix:ino");
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+        OptionalLong recorded = number(path.resolve(INODE));
+        if (recorded.isEmpty()) {
+            write(INODE, inode);
+        } else if (recorded.getAsLong() != inode) {
+            throw NodeFailure.needsReplacing(
+                    path + " is a copy. If it was made after the node last ran, delete " + path.resolve(INODE)
+                            + " and start again. If it is older, it has forgotten writes",
+                    node);
+        }
+    }
+
+    /** Returns the last map that the node held, by which it starts when the map's home is down. */
+    public Optional<ClusterMap> keptMap() {
+        return read(MAP).map(MapFile::parse);
+    }
+
+    public void keep(ClusterMap map) {
+        write(MAP, MapFile.toBytes(map));
+    }
+
+    private Optional<TextFile> read(String name) {
+        return Optional.of(path.resolve(name)).filter(Files::exists).map(TextFile::read);
+    }
+
+    private static OptionalLong number(Path file) {
+        try {
+            return OptionalLong.of(Long.parseLong(Files.readString(file).strip()));
+        } catch (IOException | NumberFormatException e) {
+            return OptionalLong.empty();
+        }
+    }
+
+    private void write(String name, long number) {
+        write(name, (number + "\n").getBytes(UTF_8));
+    }
+
+    private void write(String name, byte[] content) {
+        try {
+            AtomicFile.write(path.resolve(name), content);
+        } catch (IOException e) {
+            throw failure(path.resolve(name), e);
+        }
+    }
+
+    private static NodeFailure failure(Path file, IOException cause) {
+        return new NodeFailure(
+                String.valueOf(InputException.of(file.toString(), cause).getMessage()), cause);
+    }
+
+    @Override
+    public void close() {
+        try (lock) {
+            Files.deleteIfExists(path.resolve(READY));
+            Files.deleteIfExists(path.resolve(PID));
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.ringway.store.folder;
+
+import org.jspecify.annotations.Nullable;
+
+/** The node cannot start or go on. The message tells the operator why, and what to do. */
+public final class NodeFailure extends RuntimeException {
+    public NodeFailure(String message) {
+        this(message, null);
+    }
+
+    public NodeFailure(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+
+    /** For a disk that has lost or may have lost what it promised, and so must never vote again. */
+    public static NodeFailure needsReplacing(String cause, String node) {
+        return new NodeFailure(
+                cause + ". The other replicas have its data: empty the folder, run 'ringway cluster replace " + node
+                        + " " + node + "', and start the node again");
+    }
+}

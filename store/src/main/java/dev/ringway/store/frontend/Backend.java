@@ -1,0 +1,11 @@
+package dev.ringway.store.frontend;
+
+import dev.ringway.net.frontend.Clients;
+import dev.ringway.store.engine.Engine;
+import dev.ringway.store.route.Directory;
+import dev.ringway.store.route.Router;
+import java.util.function.Supplier;
+
+/** The parts of a node that its clients' connections share. */
+public record Backend(
+        Engine engine, Router router, Supplier<Directory> directory, Clients clients, Territory territory) {}

@@ -1,0 +1,17 @@
+package dev.ringway.store.peer;
+
+/** What a frame between members carries. Its place in this list is its number on the wire, so add only at the end. */
+public enum Kind {
+    HANDSHAKE,
+    /** Why the other side is about to close, in words. */
+    REFUSAL,
+    /** The sender's monotonic clock. */
+    PULSE,
+    /** A message of the replication protocol. */
+    PROTOCOL,
+    /** A job for the receiver to coordinate. */
+    FORWARD,
+    /** How a forwarded job ended. */
+    RESULT,
+    GOSSIP
+}

@@ -1,0 +1,192 @@
+package dev.ringway.store.peer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringway.formats.InputException;
+import dev.ringway.net.transport.Connection;
+import dev.ringway.net.transport.Dialer;
+import dev.ringway.net.transport.Loop;
+import dev.ringway.net.wire.Bytes;
+import dev.ringway.replication.data.FormatException;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * The one connection between two members. A frame is its payload's length in four bytes, its {@link Kind} in one, and
+ * the payload. Everything here runs on the node's loop.
+ */
+public final class PeerLink extends Connection {
+    private static final int HEADER = Integer.BYTES + 1;
+    private static final int MAX_PAYLOAD = 80 << 20;
+    private static final int LARGEST_KEPT_OUTBOX = 1 << 20;
+    private static final Kind[] KINDS = Kind.values();
+
+    private final Mesh mesh;
+    private final Handshake handshake;
+    private final boolean calling;
+    private Bytes outbox = new Bytes();
+    private boolean ended;
+    private long heardAt = Monotonic.millis();
+    private long pulse = -1;
+    private long pulseHeardAt;
+
+    PeerLink(Mesh mesh, Loop loop, Channel channel, Credentials self, long callee) {
+        super(loop, channel);
+        this.mesh = mesh;
+        handshake = new Handshake(self, callee);
+        calling = callee != 0;
+    }
+
+    /** Returns whether a connection that starts with this byte is a peer's. No Redis client sends it first. */
+    public static boolean startsWith(byte first) {
+        return first == 0;
+    }
+
+    public long member() {
+        return handshake.peer();
+    }
+
+    /** Returns whether both sides are proven and the connection stands. */
+    public boolean isOpen() {
+        return handshake.isDone() && !ended;
+    }
+
+    boolean wasCalling() {
+        return calling;
+    }
+
+    public long heardAt() {
+        return heardAt;
+    }
+
+    /** Returns the last reading of the peer's clock, or -1. At {@link #pulseHeardAt} that clock showed at least this. */
+    public long pulse() {
+        return pulse;
+    }
+
+    public long pulseHeardAt() {
+        return pulseHeardAt;
+    }
+
+    /** Returns how many bytes wait to be sent. */
+    public long backlog() {
+        return outbox.size() + unsentBytes();
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        super.channelActive(context);
+        if (calling) {
+            send(Kind.HANDSHAKE, handshake.open());
+        }
+    }
+
+    public void send(Kind kind, byte[] payload) {
+        send(kind, payload, payload.length);
+    }
+
+    /** Copies a frame to be sent when the turn ends. */
+    @SuppressWarnings("EnumOrdinal") // Kind says that its order is fixed.
+    public void send(Kind kind, byte[] payload, int length) {
+        if (!ended) {
+            int at = outbox.extend(HEADER);
+            ByteBuffer.wrap(outbox.array()).putInt(at, length).put(at + Integer.BYTES, (byte) kind.ordinal());
+            outbox.add(payload, 0, length);
+            wake();
+        }
+    }
+
+    void sendPulse() {
+        send(
+                Kind.PULSE,
+                ByteBuffer.allocate(Long.BYTES).putLong(Monotonic.millis()).array());
+    }
+
+    /** Has its own outbox, so that the mesh can call this before the turn ends. */
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A void promise reports failure to exceptionCaught.
+    protected void beforeFlush() {
+        int size = outbox.size();
+        if (size > 0 && channel.isActive()) {
+            channel.writeAndFlush(
+                    channel.alloc().ioBuffer(size).writeBytes(outbox.array(), 0, size), channel.voidPromise());
+        }
+        outbox = size > LARGEST_KEPT_OUTBOX ? new Bytes() : outbox.clear();
+    }
+
+    @Override
+    protected int consume(byte[] bytes, int from, int to) {
+        heardAt = Monotonic.millis();
+        ByteBuffer all = ByteBuffer.wrap(bytes);
+        int at = from;
+        try {
+            while (!ended && to - at >= HEADER) {
+                int length = all.getInt(at);
+                int kind = bytes[at + Integer.BYTES];
+                int longest = handshake.isDone() ? MAX_PAYLOAD : Handshake.MAX_MESSAGE_BYTES;
+                if (length < 0 || length > longest || kind < 0 || kind >= KINDS.length) {
+                    throw new FormatException("it does not speak the protocol of a store's peers");
+                }
+                if (to - at - HEADER < length) {
+                    break;
+                }
+                take(KINDS[kind], all.slice(at + HEADER, length));
+                at += HEADER + length;
+            }
+        } catch (FormatException e) {
+            send(Kind.REFUSAL, String.valueOf(e.getMessage()).getBytes(UTF_8));
+            beforeFlush();
+            end(String.valueOf(e.getMessage()));
+        }
+        return ended ? to : at;
+    }
+
+    private void take(Kind kind, ByteBuffer payload) {
+        if (kind == Kind.REFUSAL) {
+            end(InputException.printable(UTF_8.decode(payload).toString()));
+        } else if (handshake.isDone() == (kind == Kind.HANDSHAKE)) {
+            throw new FormatException("a frame came out of turn");
+        } else if (kind == Kind.HANDSHAKE) {
+            shakeHands(payload);
+        } else if (kind == Kind.PULSE && payload.remaining() == Long.BYTES) {
+            pulse = payload.getLong();
+            pulseHeardAt = heardAt;
+        } else {
+            mesh.deliver(this, kind, payload);
+        }
+    }
+
+    private void shakeHands(ByteBuffer payload) {
+        int start = payload.arrayOffset();
+        byte[] answer = handshake.hear(Arrays.copyOfRange(payload.array(), start, start + payload.remaining()));
+        if (answer != null) {
+            send(Kind.HANDSHAKE, answer);
+        }
+        if (handshake.isDone()) {
+            sendPulse();
+            mesh.opened(this);
+        }
+    }
+
+    void end(String cause) {
+        if (!ended) {
+            ended = true;
+            if (channel.isRegistered()) {
+                close();
+            }
+            mesh.ended(this, cause);
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        end(Dialer.explain(cause));
+    }
+
+    @Override
+    public void channelUnregistered(ChannelHandlerContext context) {
+        end("the connection was closed");
+    }
+}

@@ -1,0 +1,159 @@
+package dev.ringway.store.rocksdb;
+
+import dev.ringway.replication.host.Storage;
+import dev.ringway.store.folder.DataFolder;
+import dev.ringway.store.folder.NodeFailure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.NativeLibraryLoader;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.Status;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/** One RocksDB with one column family. Any failure is a {@link NodeFailure}. */
+public final class RocksStorage implements Storage, AutoCloseable {
+    private final Path path;
+    private final String node;
+    private final Tuning tuning;
+    private final RocksDB database;
+    private final WriteBatch batch = new WriteBatch();
+    private final WriteOptions unsynced = new WriteOptions();
+    private @Nullable Syncer syncer;
+    private Runnable beforeCommit = () -> {};
+
+    private RocksStorage(Path path, String node, long memory, boolean create) {
+        this.path = path;
+        this.node = node;
+        tuning = new Tuning(memory, create);
+        try {
+            // Opening flushes what the log held into synced files, so all that can be read is durable.
+            database = RocksDB.open(tuning.options, path.toString());
+        } catch (RocksDBException e) {
+            tuning.close();
+            throw failure(e);
+        }
+    }
+
+    /**
+     * Opens the folder's database.
+     *
+     * @param create whether there may be none yet
+     */
+    public static RocksStorage open(DataFolder folder, String node, long memory, boolean create) {
+        try {
+            // Under a fixed name in the folder. In the system's temporary one, each kill would leave a copy behind.
+            NativeLibraryLoader.getInstance()
+                    .loadLibrary(folder.path().toAbsolutePath().toString());
+            RocksDB.loadLibrary();
+        } catch (IOException | RuntimeException | UnsatisfiedLinkError e) {
+            throw new NodeFailure("cannot load RocksDB's library from " + folder.path() + ": " + e.getMessage(), e);
+        }
+        return new RocksStorage(folder.database(), node, memory, create);
+    }
+
+    /**
+     * Starts to take writes.
+     *
+     * @param beforeCommit runs before each batch is applied, which takes a while
+     * @param synced takes each ticket that has become durable, on another thread
+     */
+    public void start(Runnable beforeCommit, LongConsumer synced, Consumer<NodeFailure> failed) {
+        this.beforeCommit = beforeCommit;
+        syncer = new Syncer(database, synced, e -> failed.accept(failure(e)));
+    }
+
+    @Override
+    public byte @Nullable [] get(byte[] key) {
+        try {
+            return database.get(key);
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void scan(byte[] from, byte[] to, Visitor visitor) {
+        try (Slice end = new Slice(to);
+                ReadOptions options = new ReadOptions().setIterateUpperBound(end);
+                RocksIterator entries = database.newIterator(options)) {
+            entries.seek(from);
+            while (entries.isValid() && visitor.visit(entries.key(), entries.value())) {
+                entries.next();
+            }
+            entries.status();
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void put(byte[] key, byte[] value) {
+        attempt(() -> batch.put(key, value));
+    }
+
+    @Override
+    public void delete(byte[] key) {
+        attempt(() -> batch.delete(key));
+    }
+
+    @Override
+    public void deleteRange(byte[] from, byte[] to) {
+        attempt(() -> batch.deleteRange(from, to));
+    }
+
+    @Override
+    public void commit() {
+        beforeCommit.run();
+        attempt(() -> database.write(unsynced, batch));
+        batch.clear();
+    }
+
+    @Override
+    public void sync(long ticket) {
+        if (syncer == null) {
+            throw new IllegalStateException("the storage has not been started");
+        }
+        syncer.request(ticket);
+    }
+
+    private interface Step {
+        void run() throws RocksDBException;
+    }
+
+    private void attempt(Step step) {
+        try {
+            step.run();
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
+    private NodeFailure failure(RocksDBException cause) {
+        Status.Code code = cause.getStatus() == null ? null : cause.getStatus().getCode();
+        // The latter is what RocksDB says of a database that should be there and is not.
+        if (code == Status.Code.Corruption || code == Status.Code.InvalidArgument) {
+            return NodeFailure.needsReplacing(path + " is damaged (" + cause.getMessage() + ")", node);
+        }
+        return new NodeFailure(path + " cannot be read or written: " + cause.getMessage(), cause);
+    }
+
+    /** Closes it, once no other thread uses it. What was not synced may be lost. */
+    @Override
+    public void close() {
+        if (syncer != null) {
+            syncer.close();
+        }
+        database.close();
+        batch.close();
+        unsynced.close();
+        tuning.close();
+    }
+}

@@ -1,0 +1,216 @@
+package dev.ringway.store.route;
+
+import dev.ringway.net.transport.Loop;
+import dev.ringway.plan.SlotTable;
+import dev.ringway.replication.data.SlotEntry;
+import dev.ringway.replication.operation.Outcome;
+import dev.ringway.store.engine.Engine;
+import dev.ringway.store.job.Attempt;
+import dev.ringway.store.job.Job;
+import dev.ringway.store.job.Workbench;
+import dev.ringway.store.peer.Mesh;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs each job at its slot's coordinator, here or on a peer, and tries again after a refusal.
+ *
+ * <p>A slot's jobs keep their order, because all that are in flight are at one node. When the coordinator changes or
+ * refuses one, the rest wait until those in flight have ended, and then go in their first order. Everything here runs on
+ * the node's loop.
+ */
+public final class Router {
+    private static final long PATIENCE_MILLIS = 5000;
+    private static final long RETRY_MILLIS = 5;
+    private static final long HINT_MILLIS = 1000;
+
+    private final Loop loop;
+    private final Engine engine;
+    private final Workbench bench;
+    private final Forwarder forwarder;
+    private final Supplier<Directory> directory;
+    private final Lane[] lanes = new Lane[SlotTable.SLOTS];
+    private List<Lane> stalled = new ArrayList<>();
+    private boolean retryDue;
+    private long calls;
+
+    public Router(Loop loop, Engine engine, Mesh mesh, Workbench bench, Supplier<Directory> directory) {
+        this.loop = loop;
+        this.engine = engine;
+        this.bench = bench;
+        this.directory = directory;
+        Arrays.setAll(lanes, Lane::new);
+        forwarder = new Forwarder(loop, mesh, this::coordinator, this::noteHint);
+    }
+
+    /** Gives {@code answer} the job's reply or an error, once, and perhaps before this returns. */
+    public void submit(Job job, Caller caller, Consumer<byte[]> answer) {
+        if (!bench.admit(job)) {
+            answer.accept(Failures.of(Outcome.OVERLOADED, job.slot()));
+            return;
+        }
+        Call call = new Call(job, caller, answer);
+        if (call.lane.waiting != null || !call.tryToSend()) {
+            call.park();
+        }
+    }
+
+    /** Returns the member to send a slot's jobs to. */
+    public long coordinator(int slot) {
+        Lane lane = lanes[slot];
+        if (lane.hint != 0 && (engine.beginTurn() > lane.hintUntil || !forwarder.reaches(lane.hint))) {
+            lane.hint = 0;
+        }
+        return lane.hint != 0 ? lane.hint : engine.coordinator(slot);
+    }
+
+    /** A node that holds no copy of a slot hears of a stand-in only from those that do. */
+    private void noteHint(int slot, long member) {
+        SlotEntry entry = engine.entry(slot);
+        if (entry == null || entry.positionOf(engine.self()) < 0) {
+            lanes[slot].hint = member;
+            lanes[slot].hintUntil = engine.beginTurn() + HINT_MILLIS;
+        }
+    }
+
+    /** Returns whether a member is this one, or has been heard from just now. */
+    public boolean reaches(long member) {
+        return member == engine.self() || forwarder.reaches(member);
+    }
+
+    /** Returns how many jobs this node has sent to peers. */
+    public long forwarded() {
+        return forwarder.sent();
+    }
+
+    private void stall(Lane lane) {
+        stalled.add(lane);
+        if (!retryDue) {
+            retryDue = true;
+            loop.schedule(RETRY_MILLIS, () -> {
+                List<Lane> due = stalled;
+                stalled = new ArrayList<>();
+                retryDue = false;
+                due.forEach(this::resume);
+            });
+        }
+    }
+
+    private void resume(Lane lane) {
+        Queue<Call> waiting = lane.waiting;
+        boolean drained = lane.inFlight == 0;
+        long now = engine.beginTurn();
+        while (waiting != null && !waiting.isEmpty()) {
+            // Taken out first, since an answer may bring the next job for this slot.
+            Call call = waiting.remove();
+            if (call.isOvertaken()) {
+                call.fail(Outcome.INTERRUPTED);
+            } else if (now > call.deadline) {
+                call.fail(Outcome.UNAVAILABLE);
+            } else if (!drained || !call.tryToSend()) {
+                waiting.add(call);
+                stall(lane);
+                return;
+            }
+        }
+        lane.waiting = null;
+    }
+
+    /** One slot's jobs from this node. */
+    private static final class Lane {
+        final int slot;
+        long target;
+        int inFlight;
+        long lastEffective;
+        long hint;
+        long hintUntil;
+
+        @Nullable
+        Queue<Call> waiting;
+
+        Lane(int slot) {
+            this.slot = slot;
+        }
+    }
+
+    private final class Call implements Attempt {
+        final long number = ++calls;
+        final long deadline = engine.beginTurn() + PATIENCE_MILLIS;
+        final Job job;
+        final Lane lane;
+        final Caller caller;
+        final Consumer<byte[]> answer;
+
+        Call(Job job, Caller caller, Consumer<byte[]> answer) {
+            this.job = job;
+            this.caller = caller;
+            this.answer = answer;
+            lane = lanes[job.slot()];
+        }
+
+        boolean tryToSend() {
+            long target = coordinator(lane.slot);
+            boolean follows = lane.inFlight > 0;
+            if (follows && target != lane.target) {
+                return false;
+            }
+            if (target == engine.self()) {
+                caller.runsHere(lane.slot);
+                engine.submit(job.toTask(bench, this));
+            } else if (!forwarder.canSend(target)) {
+                return false;
+            } else if (caller.wantsRedirect(lane.slot) && directory.get().knows(target)) {
+                finish(Failures.error(Failures.moved(lane.slot, directory.get().endpoint(target))));
+                return true;
+            } else {
+                forwarder.send(target, job, follows, this);
+            }
+            lane.target = target;
+            lane.inFlight++;
+            return true;
+        }
+
+        void park() {
+            if (lane.waiting == null) {
+                lane.waiting = new PriorityQueue<>(Comparator.comparingLong(call -> call.number));
+                stall(lane);
+            }
+            lane.waiting.add(this);
+        }
+
+        /** Returns whether a later job of its caller may have run in this slot, so that it is too late for this one. */
+        boolean isOvertaken() {
+            return lane.lastEffective > number && caller.lastEffective > number;
+        }
+
+        @Override
+        public void ended(Outcome outcome, byte[] reply) {
+            lane.inFlight--;
+            if (!outcome.refused()) {
+                lane.lastEffective = Math.max(lane.lastEffective, number);
+                caller.lastEffective = Math.max(caller.lastEffective, number);
+            }
+            switch (outcome) {
+                case DONE -> finish(reply);
+                case MOVED, INTERRUPTED -> park();
+                default -> fail(outcome);
+            }
+        }
+
+        void fail(Outcome outcome) {
+            finish(Failures.of(outcome, lane.slot));
+        }
+
+        private void finish(byte[] reply) {
+            bench.release(job);
+            answer.accept(reply);
+        }
+    }
+}
