@@ -14,6 +14,7 @@ import java.util.function.IntPredicate;
  */
 final class Rendezvous extends Placement {
     // A ticket is a draw of 48 bits above the node's rank by name, so one comparison settles draw and tie.
+    private static final int DRAW_BITS = 48;
     private static final int RANK_BITS = 15;
     private static final long RANK_MASK = (1L << RANK_BITS) - 1;
     private static final double DRAW_SCALE = 0x1p-48;
@@ -23,32 +24,34 @@ final class Rendezvous extends Placement {
     private static final double MOST_COST = 34; // -ln(2^-48), at weight 1.
     private static final double NODES_IN_FIRST_BAND = 6;
 
+    private static final int MANY_NODES = 64;
+
     // All by rank.
     private final int[] nodes;
     private final long[] seeds;
-    private final long[] ranks;
     private final double[] weights;
     private final double[] inverseWeights;
     private final boolean equalWeights;
     private final double leastWeight;
     private final double firstBand;
+    // On average two nodes draw less than this.
+    private final long likelyBits;
 
     Rendezvous(Topology topology, KeyHash hash) {
         super(topology, hash, SchemeOptions.describe("rendezvous", hash));
         Requirements.noTokens("rendezvous", topology);
         nodes = topology.activeByName();
         seeds = new long[nodes.length];
-        ranks = new long[nodes.length];
         weights = new double[nodes.length];
         inverseWeights = new double[nodes.length];
         for (int rank = 0; rank < nodes.length; rank++) {
             Node node = topology.node(nodes[rank]);
             seeds[rank] = hash.withoutHashTags().hash(node.name().getBytes(UTF_8)) | 1;
-            ranks[rank] = rank;
             weights[rank] = node.weight();
             inverseWeights[rank] = 1 / node.weight();
         }
         equalWeights = topology.hasEqualWeights();
+        likelyBits = (2L << DRAW_BITS) / nodes.length;
         leastWeight = Arrays.stream(weights).min().orElseThrow();
         firstBand = NODES_IN_FIRST_BAND / Arrays.stream(weights).sum();
     }
@@ -58,21 +61,34 @@ final class Rendezvous extends Placement {
         return nodes[equalWeights ? lowestTicket(position) : lowestCost(position)];
     }
 
-    // Ranks come from an array because the JIT compiler of Java 17 cannot vectorise a use of the loop's counter.
     private int lowestTicket(long position) {
         long lowest = Long.MAX_VALUE;
-        for (int rank = 0; rank < seeds.length; rank++) {
-            lowest = Math.min(lowest, ticket(position, rank));
+        if (seeds.length >= MANY_NODES) {
+            // Few draws are this low, so the processor guesses the branch right and most nodes cost one product.
+            for (int rank = 0; rank < seeds.length; rank++) {
+                if (bits(position, rank) < likelyBits) {
+                    lowest = Math.min(lowest, ticket(position, rank));
+                }
+            }
+        }
+        if (lowest == Long.MAX_VALUE) {
+            for (int rank = 0; rank < seeds.length; rank++) {
+                lowest = Math.min(lowest, ticket(position, rank));
+            }
         }
         return (int) (lowest & RANK_MASK);
     }
 
+    private long bits(long position, int rank) {
+        return ((position ^ seeds[rank]) * seeds[rank]) >>> (Long.SIZE - DRAW_BITS);
+    }
+
     private long ticket(long position, int rank) {
-        return ((((position ^ seeds[rank]) * seeds[rank]) >>> 1) & ~RANK_MASK) | ranks[rank];
+        return (bits(position, rank) << RANK_BITS) | rank;
     }
 
     private double draw(long position, int rank) {
-        return (double) (ticket(position, rank) >>> RANK_BITS) * DRAW_SCALE;
+        return (double) bits(position, rank) * DRAW_SCALE;
     }
 
     // Logarithms are slow, and d <= -ln(1 - d) <= d / (1 - d) nearly always finds the winner without one.
@@ -161,7 +177,7 @@ final class Rendezvous extends Placement {
 
     @Override
     public long tableBytes() {
-        return (Integer.BYTES + 4L * Long.BYTES) * nodes.length;
+        return (Integer.BYTES + 3L * Long.BYTES) * nodes.length;
     }
 
     @Override
