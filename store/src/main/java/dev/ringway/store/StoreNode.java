@@ -4,6 +4,7 @@ import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Registration;
 import dev.ringway.cluster.Roster.Member;
 import dev.ringway.formats.InputException;
+import dev.ringway.membership.Cluster;
 import dev.ringway.membership.Follower;
 import dev.ringway.membership.gossip.Gossip;
 import dev.ringway.membership.home.Home;
@@ -19,6 +20,7 @@ import dev.ringway.replication.Replicator;
 import dev.ringway.replication.RolledBackException;
 import dev.ringway.replication.data.FormatException;
 import dev.ringway.replication.host.Settings;
+import dev.ringway.store.change.HandoverDriver;
 import dev.ringway.store.engine.Engine;
 import dev.ringway.store.folder.DataFolder;
 import dev.ringway.store.folder.DiskSpace;
@@ -135,7 +137,13 @@ public final class StoreNode implements AutoCloseable {
                 new Limits(settings.maxClients(), MAX_REQUEST_BYTES, Limits.DEFAULT.unreadBytes()),
                 MemoryBudget.ofHeap());
 
-        Follower follower = Follower.resume(home, Registration.observer(settings.name()), map, maps);
+        HandoverDriver handovers = new HandoverDriver(
+                new HandoverDriver.Parts(loop, engine, mesh, storage, new Cluster(home), errands, this::fail));
+        closers.push(handovers::close);
+        Follower follower = Follower.resume(home, Registration.observer(settings.name()), map, (next, held) -> {
+            maps.accept(next, held);
+            loop.execute(() -> handovers.follow(maps.directory()));
+        });
         closers.push(follower::close);
         listener = listen(
                 loops, address, mesh, new Backend(engine, router, maps::directory, clients, new Territory(engine)));
