@@ -43,6 +43,9 @@ import org.jspecify.annotations.Nullable;
 public final class Replicator {
     private static final long MAX_EARLY_BYTES = 16 << 20;
 
+    // A node whose disk has not answered for this many silences could open no term, so it must not stand in the way.
+    private static final long HUNG_SILENCES = 5;
+
     private final Context context;
     private final Peers peers;
     private final Clock clock;
@@ -55,6 +58,9 @@ public final class Replicator {
     // What arrives before every neighbour has had the chance to expose a rollback. Past the bound it is dropped.
     private final List<Envelope> early = new ArrayList<>();
     private long earlyBytes;
+    private long diskAnsweredAt;
+    private boolean diskFull;
+    private boolean leaving;
 
     /**
      * Loads the state of the slots, and no key.
@@ -158,6 +164,7 @@ public final class Replicator {
 
     /** Reports that {@link Storage#sync} has finished for this ticket and all before it. */
     public void synced(long ticket) {
+        diskAnsweredAt = clock.now();
         disk.synced(ticket);
         peers.synced(disk.syncs());
     }
@@ -170,6 +177,10 @@ public final class Replicator {
     public boolean flush() {
         Agenda agenda = context.agenda();
         Jobs jobs = context.jobs();
+        diskAnsweredAt = disk.isSyncing() ? diskAnsweredAt : clock.now();
+        boolean hung = clock.now() - diskAnsweredAt
+                > HUNG_SILENCES * context.settings().silenceMillis();
+        peers.announce(diskFull, leaving || hung);
         // Time is judged after the turn's input, so that what sat in a socket is not taken for lost.
         peers.watch(peer -> slots.forEach(slot -> slot.election().doubt(peer)));
         if (startIfGreeted() || peers.takeChange()) {
@@ -236,12 +247,12 @@ public final class Replicator {
 
     /** Says whether the disk is nearly full. While it is, no node stores a client's value in a slot that it holds. */
     public void diskFull(boolean full) {
-        peers.announce(full, peers.self().isLeaving());
+        diskFull = full;
     }
 
     /** Finishes what has begun and yields every slot, for good. The node may stop once it coordinates none. */
     public void leave() {
-        peers.announce(peers.self().isFull(), true);
+        leaving = true;
     }
 
     public Status status() {

@@ -104,6 +104,19 @@ class FailureTest {
     }
 
     @Test
+    void aNodeWhoseDiskHangsInTheMiddleOfAClaimMakesWay() {
+        first.kill();
+        store.await(() -> store.sum(Status::serving) == 3);
+        first.stallDisk(60 * SECOND);
+        first.start();
+        store.await(() -> first.node().status().count(Counter.CLAIMS) > 0);
+
+        store.world.runFor(6 * SECOND);
+
+        assertThat(store.increment(0, "counter").sendTo(first).reply()).isEqualTo(1);
+    }
+
+    @Test
     void aPauseOfAllNodesDeposesNobody() {
         long claims = store.total(Counter.CLAIMS);
         store.cluster.machines().forEach(machine -> machine.pause(30 * SECOND));

@@ -8,6 +8,7 @@ import dev.ringway.replication.data.ByteWriter;
 import dev.ringway.replication.data.Key;
 import dev.ringway.replication.host.Counter;
 import dev.ringway.replication.host.Settings.Repair;
+import dev.ringway.simulation.cluster.FakeDisk;
 import dev.ringway.simulation.cluster.Machine;
 import dev.ringway.simulation.cluster.World;
 import java.util.List;
@@ -145,6 +146,18 @@ class RepairTest {
         assertThat(recordsChanged[0]).isZero();
         assertThat(store.cluster.map().changes()).isZero();
         assertThat(store.isConverged()).isTrue();
+    }
+
+    @Test
+    void anUnchangedSlotIsReadOnceHoweverManyPassesThereAre() {
+        Fixture store = new Fixture(3, 1, Repair.DEFAULT);
+        store.fill(500, VALUE);
+        FakeDisk disk = store.machine(0).disk();
+        long before = disk.rowsRead();
+
+        store.await(() -> store.total(Counter.ANTI_ENTROPY_PASSES) == 3 * 2);
+
+        assertThat(disk.rowsRead() - before).isEqualTo(500);
     }
 
     @Test

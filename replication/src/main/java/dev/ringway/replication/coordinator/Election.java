@@ -161,6 +161,8 @@ public final class Election {
         Group group = Objects.requireNonNull(slot.group());
         if (tenure != null) {
             tenure.askedBy(asker);
+        } else if (working != null && working != asker && working != self) {
+            doubt(working); // The asker may be right.
         }
         boolean yes = (working == null || working == asker) && !(ballot != null && group.precedes(asker));
         return new Body.Vote(yes, slot.replica().promised(), working == null ? 0 : working.member());

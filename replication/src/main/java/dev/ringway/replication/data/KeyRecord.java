@@ -89,6 +89,11 @@ public final class KeyRecord {
         return !isAbsent() && bytes[0] != TOMBSTONE;
     }
 
+    /** Returns whether it is a tombstone or has a deadline, so that it should go some day. */
+    public boolean isPerishable() {
+        return !isAbsent() && bytes[0] != LASTING;
+    }
+
     public Sighting sighting() {
         return new Sighting(version, isLive());
     }

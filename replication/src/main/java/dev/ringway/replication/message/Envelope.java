@@ -61,7 +61,7 @@ public record Envelope(Header header, List<Message> messages) {
 
         public static final int DISK_FULL = 4;
 
-        /** The sender is about to stop, and will claim nothing. */
+        /** The sender is about to stop, or its disk hangs, so it will claim nothing. */
         public static final int LEAVING = 8;
 
         static Header read(ByteReader in) {

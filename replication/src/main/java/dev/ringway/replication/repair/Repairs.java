@@ -41,6 +41,9 @@ public final class Repairs {
 
     public void throttleCopy(long bytesPerSecond) {
         copies.setRate(bytesPerSecond);
+        // A copy begins with a sweep of the old replicas, which must not be what holds it back.
+        long sweepRate = settings.sweepBytesPerSecond();
+        sweeps.setRate(sweepRate == 0 ? 0 : Math.max(sweepRate, bytesPerSecond));
     }
 
     /** Does this turn's share, and returns whether there is more to do at once. */

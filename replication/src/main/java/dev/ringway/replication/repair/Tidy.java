@@ -8,6 +8,7 @@ import dev.ringway.replication.data.Key;
 import dev.ringway.replication.data.KeyRecord;
 import dev.ringway.replication.data.Row;
 import dev.ringway.replication.replica.Chunk;
+import dev.ringway.replication.replica.Replica;
 import dev.ringway.replication.replica.Summary;
 
 /**
@@ -23,6 +24,9 @@ final class Tidy implements Chore {
 
     private final Tenure tenure;
     private final Sweep sweep;
+    private final Replica replica;
+    private final long changesAtStart;
+    private boolean sawPerishable;
     private long cursor;
     private int awaited;
     private long records;
@@ -32,6 +36,8 @@ final class Tidy implements Chore {
     Tidy(Tenure tenure, Sweep sweep) {
         this.tenure = tenure;
         this.sweep = sweep;
+        replica = tenure.slot().replica();
+        changesAtStart = replica.changes();
     }
 
     @Override
@@ -48,7 +54,11 @@ final class Tidy implements Chore {
     public long step(long allowance) {
         Summary summary = tenure.keys().summary();
         long wall = tenure.context().clock().wall();
+        if (cursor == Key.HASHES && !sawPerishable) {
+            replica.foundNoPerishables(changesAtStart);
+        }
         if (cursor == Key.HASHES
+                || !replica.mayHoldPerishables()
                 || (summary != null && summary.live() == summary.records() && !summary.hasExpired(wall))) {
             finish();
             return STEP_BYTES;
@@ -61,6 +71,7 @@ final class Tidy implements Chore {
         long charged = STEP_BYTES;
         for (Row row : chunk.rows()) {
             KeyRecord record = row.record();
+            sawPerishable |= record.isPerishable();
             if (record.isExpired(wall)) {
                 freshTombstones++;
                 awaited++;
@@ -79,7 +90,7 @@ final class Tidy implements Chore {
     private void finish() {
         finished = true;
         Context context = tenure.context();
-        long changes = tenure.slot().replica().changes();
+        long changes = replica.changes();
         boolean worthIt = freshTombstones >= Math.min(MANY_TOMBSTONES, records / 8) || changes == sweep.tidiedAtChange;
         boolean watched = context.clock().now() - tenure.watchedAt()
                 < (long) WATCH_GRACE * context.settings().silenceMillis();

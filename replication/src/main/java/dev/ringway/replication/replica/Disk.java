@@ -146,6 +146,11 @@ public final class Disk {
         }
     }
 
+    /** Returns whether a sync has been started and not finished. */
+    public boolean isSyncing() {
+        return synced < requested;
+    }
+
     public long syncs() {
         return synced;
     }

@@ -30,6 +30,10 @@ public final class Replica {
     private Version highest = Version.ZERO;
     private @Nullable Summary summary;
     private long changes;
+
+    // The count of changes when a tombstone or a deadline was last stored, and when a walk last began that found none.
+    private long perishableAt;
+    private long tidyAt = -1;
     private long ticket;
     private long promiseTicket;
 
@@ -102,6 +106,7 @@ public final class Replica {
             intent = Version.ZERO;
             highest = Version.ZERO;
             summary = Summary.EMPTY;
+            tidyAt = changes;
             promise(Term.floor(newer.epoch()));
         }
         ByteWriter out = new ByteWriter();
@@ -141,10 +146,15 @@ public final class Replica {
             }
         } else if (version.isAbove(highest)) {
             highest = version;
-            changed(disk.put(key, record));
+            put(key, record);
         } else if (version.isAbove(read(key).version())) {
-            changed(disk.put(key, record));
+            put(key, record);
         }
+    }
+
+    private void put(Key key, KeyRecord record) {
+        changed(disk.put(key, record));
+        perishableAt = record.isPerishable() ? changes : perishableAt;
     }
 
     /** Erases the key's record if it has exactly this version. */
@@ -163,6 +173,16 @@ public final class Replica {
     /** Returns a number that rises with each change to a record. */
     public long changes() {
         return changes;
+    }
+
+    /** Returns whether the slot may hold a tombstone or a key with a deadline. */
+    public boolean mayHoldPerishables() {
+        return perishableAt > tidyAt;
+    }
+
+    /** Notes that a walk of the whole slot, begun at this count of changes, found no perishable record. */
+    public void foundNoPerishables(long sinceChanges) {
+        tidyAt = Math.max(tidyAt, sinceChanges);
     }
 
     /** Returns what is known of the whole slot without reading it, if anything. */

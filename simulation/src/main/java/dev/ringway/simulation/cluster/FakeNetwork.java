@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 
@@ -16,11 +17,15 @@ public final class FakeNetwork {
     /** A delay that means the message is lost. */
     public static final long LOST = -1;
 
+    /** A delay that lasts until {@link #release}. */
+    public static final long PARKED = -2;
+
     private final World world;
     private final Cluster cluster;
     private final List<Rule> rules = new ArrayList<>();
     private final List<Cut> cuts = new ArrayList<>();
     private final Map<Integer, Long> lastArrivals = new HashMap<>();
+    private final Map<Machine, List<byte[]>> parked = new HashMap<>();
     private double loss;
     private double disorder;
     private long maxDelay = World.MILLI;
@@ -28,7 +33,7 @@ public final class FakeNetwork {
     /** Sees each message as it is sent, and may hold it back from the others in its envelope. */
     @FunctionalInterface
     public interface Rule {
-        /** Returns 0, {@link #LOST}, or a delay after which the message arrives, whatever links are cut. */
+        /** Returns 0, {@link #LOST}, {@link #PARKED}, or a delay after which the message arrives, whatever links are cut. */
         long delay(Machine from, Machine to, Message message);
     }
 
@@ -61,7 +66,13 @@ public final class FakeNetwork {
         };
     }
 
+    /** Delivers the messages that are parked for the machine. */
+    public void release(Machine to) {
+        Objects.requireNonNullElse(parked.remove(to), List.<byte[]>of()).forEach(bytes -> deliver(to, bytes));
+    }
+
     public void heal() {
+        cluster.machines().forEach(this::release);
         rules.clear();
         List<Cut> healed = List.copyOf(cuts);
         cuts.clear();
@@ -90,7 +101,9 @@ public final class FakeNetwork {
         }
         byDelay.forEach((delay, part) -> {
             // A real loss takes a whole envelope, and shows as a gap. Here a repeated header makes the gap.
-            if (delay <= 0) {
+            if (delay == PARKED) {
+                parked.computeIfAbsent(to, any -> new ArrayList<>()).add(part.toBytes());
+            } else if (delay <= 0) {
                 carry(from, to, part.toBytes());
             } else {
                 world.after(delay, () -> deliver(to, part.toBytes()));

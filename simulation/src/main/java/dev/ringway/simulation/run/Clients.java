@@ -90,9 +90,9 @@ final class Clients {
         return new KeyCommand(slot, kind, on, commands.size() + 1);
     }
 
-    void callAny(int slot, Machine machine) {
+    void callAny(int slot, Machine machine, boolean onlyReads) {
         if (!stopped) {
-            call(choose(slot), machine, () -> {});
+            call(onlyReads ? command(slot, Kind.GET, List.of(world.pick(keys))) : choose(slot), machine, () -> {});
         }
     }
 

@@ -30,6 +30,7 @@ public record Failover(
         Cluster cluster = new Cluster(world, Settings.DEFAULT, nodes, 3);
         cluster.startAll();
         await(cluster, status -> status.serving() - status.shortOfCopies());
+        world.runFor(2 * SECOND);
         Map<Counter, Long> started = totals(cluster);
         world.runFor(SECOND);
         Map<Counter, Long> idled = totals(cluster);

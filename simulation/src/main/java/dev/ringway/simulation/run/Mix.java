@@ -46,7 +46,7 @@ final class Mix {
     int commandsARound;
     int roundMillis;
 
-    Mix(World world) {
+    Mix(World world, long seed) {
         this.world = world;
         copies = one(1, 2, 3, 3, 3, 3, 3, 3, 3, 3, 5, 5, 5);
         spareMachines = one(0, 0, 0, 1, 2);
@@ -70,8 +70,11 @@ final class Mix {
         secondQuorums = one(0.0, 0.3);
         commandsARound = one(2, 3, 6);
         roundMillis = one(15, 30, 150);
-        if (world.chance(0.5)) {
+        List<Runnable> themes = List.of(this::deposals, this::restarts, this::intents, this::purges, this::handovers);
+        int theme = Math.floorMod(seed, 2 * themes.size());
+        if (theme < themes.size()) {
             narrow();
+            themes.get(theme).run();
         }
     }
 
@@ -99,19 +102,17 @@ final class Mix {
         inRounds = true;
         clients = 0;
         stumbles = 0;
-        world.<Runnable>pick(List.of(
-                        this::deposals, this::restarts, this::intents, this::purges, this::handovers, this::handovers))
-                .run();
     }
 
     private void deposals() {
         copies = one(3, 5);
         keys = one(1, 2);
-        kinds = List.of(Kind.SET, Kind.GET, one(Kind.GET, Kind.SET_IF_ABSENT));
+        kinds = List.of(Kind.SET, one(Kind.GET, Kind.INCREMENT), one(Kind.GET, Kind.SET_IF_ABSENT));
         powerCuts = 0;
         zombies = 1;
         lateness = 1;
         secondQuorums = 0.7;
+        commandsARound = 4;
         sweeps = 0;
         roundMillis = 30;
     }
@@ -149,6 +150,7 @@ final class Mix {
         spareMachines = one(1, 1, 2);
         keys = one(1, 2, 4);
         kinds = List.of(Kind.SET, one(Kind.SET, Kind.DELETE), Kind.GET, Kind.GET_MANY);
+        moves = one(0.4, 1.0);
         aborts = one(0.0, 0.0, 0.4);
         mapDelayMillis = 1;
         flipDelayMillis = one(1, 300);

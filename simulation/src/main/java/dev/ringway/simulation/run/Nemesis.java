@@ -40,6 +40,7 @@ final class Nemesis {
     private final Operator operator;
     private final long maxDuration;
     private final List<Consumer<Machine>> faults;
+    private final List<Machine> leavers = new ArrayList<>();
     private long quietUntil;
     private boolean stopped;
 
@@ -117,6 +118,8 @@ final class Nemesis {
 
     void stop() {
         stopped = true;
+        leavers.forEach(Machine::kill);
+        leavers.clear();
         cluster.network().heal();
         for (Machine machine : cluster.machines()) {
             machine.pause(0);
@@ -186,7 +189,12 @@ final class Nemesis {
 
     private void leave(Machine machine) {
         machine.post(Replicator::leave);
-        world.after(world.around(World.MILLI, 100 * World.MILLI), () -> kill(machine));
+        leavers.add(machine);
+        world.after(world.around(World.MILLI, 100 * World.MILLI), () -> {
+            if (leavers.remove(machine)) {
+                kill(machine);
+            }
+        });
     }
 
     private void pause(Machine machine) {

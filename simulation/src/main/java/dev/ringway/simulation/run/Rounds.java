@@ -1,6 +1,7 @@
 package dev.ringway.simulation.run;
 
 import dev.ringway.replication.data.SlotEntry;
+import dev.ringway.replication.data.Term;
 import dev.ringway.replication.message.Body;
 import dev.ringway.replication.message.Message;
 import dev.ringway.simulation.cluster.Cluster;
@@ -8,6 +9,7 @@ import dev.ringway.simulation.cluster.FakeNetwork;
 import dev.ringway.simulation.cluster.Machine;
 import dev.ringway.simulation.cluster.World;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -53,9 +55,19 @@ final class Rounds {
     }
 
     private final class Round {
-        private final Machine coordinator = world.pick(cluster.replicas(0));
+
+        private final boolean sparesOldCoordinators = world.chance(mix.zombies * 0.6);
+        private final Machine coordinator = inOrderOfChoice().stream()
+                .filter(cluster.replicas(0)::contains)
+                .findFirst()
+                .orElseThrow();
         private final Set<Machine> quorum = bareQuorum();
-        private final boolean swept = world.chance(mix.sweeps);
+        private final boolean onlyReads = world.chance(0.3);
+
+        // The last epoch in which sweeps get through. That may leave out the term after a flip.
+        private final long sweptEpoch = !world.chance(mix.sweeps)
+                ? 0
+                : world.chance(0.5) ? cluster.map().entry(0).epoch() : Term.MAX_EPOCH;
         private final double recordsLost = world.pick(List.of(0.0, 0.0, 0.5, 1.0));
         private final double intentsLost = world.pick(List.of(0.0, 0.0, 0.0, 0.5, 1.0));
         private final double acksLost = world.pick(List.of(0.0, 0.0, 0.0, 0.0, 0.5));
@@ -68,13 +80,19 @@ final class Rounds {
         private Runnable mend = () -> {};
         private boolean claimed;
 
+        private List<Machine> inOrderOfChoice() {
+            List<Machine> machines = world.shuffled(cluster.machines());
+            machines.sort(Comparator.comparing(machine -> sparesOldCoordinators && coordinates(machine)));
+            return machines;
+        }
+
         private Set<Machine> bareQuorum() {
             SlotEntry entry = cluster.map().entry(0);
             Set<Machine> members = new LinkedHashSet<>();
             int positions = 0;
-            List<Machine> order = new ArrayList<>(List.of(coordinator));
-            order.addAll(world.shuffled(cluster.machines()));
-            for (Machine machine : order) {
+            List<Machine> candidates = new ArrayList<>(List.of(coordinator));
+            candidates.addAll(inOrderOfChoice());
+            for (Machine machine : candidates) {
                 int position = entry.positionOf(machine.member());
                 if (position >= 0 && !entry.quorum().isMetBy(positions)) {
                     positions |= 1 << position;
@@ -113,9 +131,13 @@ final class Rounds {
                 world.after(0, this::work);
             }
             if ((body instanceof Body.Prevote && from != coordinator)
-                    || (body instanceof Body.Compare && !swept)
+                    || (body instanceof Body.Compare && Term.epoch(message.term()) > sweptEpoch)
                     || (body instanceof Body.Fenced && from == coordinator && !side.contains(to))) {
                 return FakeNetwork.LOST;
+            }
+            // A late message does the most harm right behind a newer one.
+            if (world.chance(body instanceof Body.Read ? 0.7 : 0.1)) {
+                world.after(World.MILLI, () -> cluster.network().release(to));
             }
             if (others.contains(from) != others.contains(to)) {
                 boolean leaks = leaky && claimed && (body instanceof Body.Store || body instanceof Body.Ack);
@@ -131,7 +153,10 @@ final class Rounds {
             if (!world.chance(chance)) {
                 return body instanceof Body.Found && world.chance(0.3) ? world.around(100, 3 * World.MILLI) : 0;
             }
-            return world.chance(mix.lateness) ? world.around(3 * World.MILLI, 300 * World.MILLI) : FakeNetwork.LOST;
+            if (!world.chance(mix.lateness)) {
+                return FakeNetwork.LOST;
+            }
+            return world.chance(0.5) ? FakeNetwork.PARKED : world.around(3 * World.MILLI, 300 * World.MILLI);
         }
 
         private void work() {
@@ -141,7 +166,9 @@ final class Rounds {
                 call(coordinator, world.chance(0.4) ? 0 : world.below((int) length));
             }
             for (Machine deposed : cluster.machines()) {
-                if (deposed != coordinator && coordinates(deposed)) {
+                for (int count = deposed != coordinator && coordinates(deposed) ? world.below(3) : 0;
+                        count > 0;
+                        count--) {
                     call(deposed, world.below((int) length));
                 }
             }
@@ -166,7 +193,7 @@ final class Rounds {
         }
 
         private void call(Machine machine, long delay) {
-            world.after(delay, () -> clients.callAny(0, machine));
+            world.after(delay, () -> clients.callAny(0, machine, onlyReads));
         }
 
         private void end() {

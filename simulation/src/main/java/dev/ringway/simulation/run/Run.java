@@ -38,7 +38,7 @@ public final class Run {
 
     private Run(long seed) {
         world = new World(seed);
-        mix = new Mix(world);
+        mix = new Mix(world, seed);
         Settings brisk = Cluster.BRISK;
         Settings.Repair repair = new Settings.Repair(
                 world.pick(List.of(0, 1 << 20, 1 << 20)),

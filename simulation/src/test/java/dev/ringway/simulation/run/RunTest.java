@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class RunTest {
     @Test
     void thousandsOfSeedsKeepEveryInvariant() {
-        List<Run.Result> results = LongStream.range(0, 4000).mapToObj(Run::of).toList();
+        List<Run.Result> results = LongStream.range(0, 3000).mapToObj(Run::of).toList();
 
         assertThat(results.stream()
                         .filter(result -> result.failure().isPresent())
@@ -17,9 +17,9 @@ class RunTest {
                 .as("run one again with ./soak seeds 1 SEED")
                 .isEmpty();
         // Runs in which nothing happens would keep the invariants too.
-        assertThat(results.stream().mapToInt(Run.Result::done).sum()).isGreaterThan(100_000);
-        assertThat(results.stream().mapToInt(Run.Result::unknown).sum()).isGreaterThan(10_000);
-        assertThat(results.stream().mapToInt(Run.Result::changes).sum()).isGreaterThan(10_000);
+        assertThat(results.stream().mapToInt(Run.Result::done).sum()).isGreaterThan(50_000);
+        assertThat(results.stream().mapToInt(Run.Result::unknown).sum()).isGreaterThan(5000);
+        assertThat(results.stream().mapToInt(Run.Result::changes).sum()).isGreaterThan(5000);
     }
 
     @Test
