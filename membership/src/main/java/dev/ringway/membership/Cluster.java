@@ -31,6 +31,8 @@ import java.util.function.Consumer;
  */
 public final class Cluster {
     private static final SecureRandom IDS = new SecureRandom();
+    // A change that only just fitted must still be able to record its abort.
+    private static final int ROOM_TO_ABORT = 4096;
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(5);
     private static final Duration LONGEST_WAIT = Duration.ofMillis(250);
 
@@ -68,7 +70,7 @@ public final class Cluster {
         Event event = event(1, "init", "init with " + nodes + (nodes == 1 ? " node" : " nodes"), 0);
         ClusterMap first =
                 ClusterMap.first(UUID.randomUUID().toString(), placement).recording(event);
-        byte[] bytes = fitting(first);
+        byte[] bytes = fitting(first, 0);
         return new Attempts(event).until(attempts -> {
             if (home.read().isEmpty()) {
                 return attempts.send(() -> home.create(bytes)) ? Optional.of(first) : Optional.empty();
@@ -114,14 +116,14 @@ public final class Cluster {
                 return Optional.of(stored.map());
             }
             ClusterMap next = successor(stored.state(), proposal, over).recording(event);
-            byte[] bytes = fitting(next);
+            byte[] bytes = fitting(next, 0);
             return attempts.send(() -> stored.commit().replace(bytes)) ? Optional.of(next) : Optional.empty();
         });
     }
 
     /** Throws whatever {@link #commit} would throw now, and changes nothing. */
     public void check(Proposal proposal, Duration over) {
-        fitting(successor(state(), proposal, over));
+        fitting(successor(state(), proposal, over), 0);
     }
 
     private ClusterMap successor(ClusterState state, Proposal proposal, Duration over) {
@@ -180,15 +182,14 @@ public final class Cluster {
     public ClusterMap edit(ClusterMap base, ClusterMap edited, String kind, String what, double moved) {
         Event event = event(edited.epoch(), kind, what, moved);
         ClusterMap next = edited.recording(event);
+        byte[] bytes = fitting(next, ROOM_TO_ABORT);
         return new Attempts(event).until(attempts -> {
             Stored stored = Stored.read(home, reader);
             if (attempts.isIn(stored.map())) {
                 return Optional.of(stored.map());
             }
             requireCurrent(stored.map(), base);
-            return attempts.send(() -> stored.commit().replace(MapFile.toBytes(next)))
-                    ? Optional.of(next)
-                    : Optional.empty();
+            return attempts.send(() -> stored.commit().replace(bytes)) ? Optional.of(next) : Optional.empty();
         });
     }
 
@@ -228,9 +229,9 @@ public final class Cluster {
         }
     }
 
-    private byte[] fitting(ClusterMap map) {
+    private byte[] fitting(ClusterMap map, int leeway) {
         byte[] bytes = MapFile.toBytes(map);
-        if (bytes.length > home.capacity()) {
+        if (bytes.length > home.capacity() + leeway) {
             throw new ChangeRefusedException(
                     Reason.TOO_LARGE,
                     home.where() + ": the map would take " + bytes.length + " bytes, and the limit here is "

@@ -1,5 +1,7 @@
 package dev.ringway.bench.router;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import dev.ringway.bench.Contest;
 import dev.ringway.bench.Contest.Run;
 import dev.ringway.bench.Table;
@@ -7,17 +9,21 @@ import dev.ringway.testing.HomeServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.slf4j.LoggerFactory;
 
-/** {@code ./benchmark router [lookups|spread]}. */
+/** {@code ./benchmark router [lookups] [homes] [gossip]}. */
 public final class Suite {
     private Suite() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        if (!List.of(args).contains("spread")) {
+        // Cassandra's jars bring Logback, which would log every message.
+        ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.ERROR);
+        List<String> parts = args.length == 0 ? List.of("lookups", "homes", "gossip") : List.of(args);
+        if (parts.contains("lookups")) {
             lookups();
         }
-        if (!List.of(args).contains("lookups")) {
-            spread();
+        if (parts.contains("homes") || parts.contains("gossip")) {
+            spread(parts);
         }
     }
 
@@ -34,19 +40,23 @@ public final class Suite {
         contest.print();
     }
 
-    private static void spread() throws IOException, InterruptedException {
+    private static void spread(List<String> parts) throws IOException, InterruptedException {
         Table table = new Table("Through", "Nodes", "Map, kB", "Median, ms", "Longest, ms");
         try (Scratch scratch = new Scratch()) {
             UnaryOperator<String> file =
                     name -> scratch.path().resolve(name + ".json").toString();
-            rows(table, "a file", file, scratch);
-            try (HomeServer server = HomeServer.zooKeeper(scratch.path())) {
-                rows(table, "ZooKeeper", server::where, scratch);
+            if (parts.contains("homes")) {
+                rows(table, "a file", file, scratch);
+                try (HomeServer server = HomeServer.zooKeeper(scratch.path())) {
+                    rows(table, "ZooKeeper", server::where, scratch);
+                }
+                try (HomeServer server = HomeServer.etcd(scratch.path())) {
+                    rows(table, "etcd", server::where, scratch);
+                }
             }
-            try (HomeServer server = HomeServer.etcd(scratch.path())) {
-                rows(table, "etcd", server::where, scratch);
+            if (parts.contains("gossip")) {
+                rows(table, "gossip", name -> file.apply("gossip-" + name), scratch);
             }
-            rows(table, "gossip", name -> file.apply("gossip-" + name), scratch);
         }
         table.print();
     }
@@ -62,6 +72,7 @@ public final class Suite {
                     spread.watchHome();
                 }
                 List<String> figures = spread.measure();
+                System.err.println(figures);
                 table.add(through, String.format("%,d", nodes), figures.get(0), figures.get(1), figures.get(2));
             }
         }

@@ -68,7 +68,7 @@ abstract class ChangeCommand extends Subcommand {
                         .map(Event::epoch)
                         .orElse(0L)
                 - 1;
-        boolean mayBeRepeat = guards.expected != null && guards.expected == begunOn;
+        boolean mayBeRepeat = begunOn > 0 && guards.expected != null && guards.expected == begunOn;
         if (!mayBeRepeat) {
             guards.requireEpoch(map.epoch());
         }

@@ -77,7 +77,11 @@ final class Client implements AutoCloseable {
             root = root.getCause();
         }
         String cause = failure.getCause() == null || root.getMessage() == null ? description : root.getMessage();
-        return cause.lines().findFirst().orElse("").replaceFirst("^not an SSL/TLS record.*", "it does not speak TLS")
+        return cause.lines()
+                        .findFirst()
+                        .orElse("")
+                        .replaceFirst("^finishConnect.*?: ", "")
+                        .replaceFirst("^not an SSL/TLS record.*", "it does not speak TLS")
                 + (access.tls().isEmpty() && cause.contains("closed") ? "; does it need TLS?" : "");
     }
 

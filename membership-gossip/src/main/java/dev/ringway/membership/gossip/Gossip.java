@@ -32,6 +32,7 @@ public final class Gossip implements Suspects, AutoCloseable {
 
     private final String name;
     private final String cluster;
+    private final MapFeed feed;
     private final Link link;
     private final Spreader spreader;
     private final SwimTransport transport;
@@ -45,6 +46,7 @@ public final class Gossip implements Suspects, AutoCloseable {
 
     private Gossip(String name, MapFeed feed, Link link, List<String> seeds, Duration ping) {
         this.name = name;
+        this.feed = feed;
         this.link = link;
         cluster = feed.map().cluster();
         alive = Set.of(name);
@@ -58,7 +60,8 @@ public final class Gossip implements Suspects, AutoCloseable {
                 .config(config -> config.memberAlias(name).metadataTimeout(4 * millis))
                 .transportFactory(() -> config -> transport)
                 .failureDetector(config -> config.pingInterval(millis).pingTimeout(millis / 2))
-                .gossip(config -> config.gossipInterval(Math.max(1, millis / 5)))
+                // Each rumour is a message of its own to each peer, so more repeats turn many joins into a storm.
+                .gossip(config -> config.gossipInterval(Math.max(1, millis / 2)).gossipRepeatMult(1))
                 // After a partition, only the regular exchange with a seed brings the sides together again.
                 .membership(config -> config.seedMembers(otherSeeds)
                         .suspicionMult(3)
@@ -105,7 +108,9 @@ public final class Gossip implements Suspects, AutoCloseable {
             if (packet.kind() == Packet.Kind.SWIM) {
                 transport.receive(packet.body());
             }
-            if (!inbox.offer(packet)) {
+            boolean isNews = packet.kind() == Packet.Kind.WANT
+                    || packet.epoch() > feed.map().epoch();
+            if (isNews && !inbox.offer(packet)) {
                 LOG.debug("Too busy for a packet from {}", packet.sender());
             }
         });
