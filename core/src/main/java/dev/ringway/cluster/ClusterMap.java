@@ -87,7 +87,13 @@ public record ClusterMap(
     /** Returns the next map of a store. */
     public ClusterMap next(Placement next, Roster nextRoster) {
         requireNoHandover();
-        return new ClusterMap(cluster, epoch + 1, next, Optional.empty(), handover, history, Optional.of(nextRoster));
+        Optional<Placement> origin = nextRoster.change().isPresent() ? previous : Optional.empty();
+        return new ClusterMap(cluster, epoch + 1, next, origin, handover, history, Optional.of(nextRoster));
+    }
+
+    /** Returns the change that a store is in the midst of. The placement is then its target. */
+    public Optional<StoreChange> storeChange() {
+        return roster.flatMap(Roster::change);
     }
 
     /** Returns this map, of the same epoch, with one more event in its history. */

@@ -21,6 +21,11 @@ public record ClusterState(ClusterMap map, List<Registration> processes) {
         return processes.stream().filter(Registration::takesPart).toList();
     }
 
+    /** Returns what the nodes of a store say of themselves. */
+    public Attendance attendance() {
+        return new Attendance(processes);
+    }
+
     /** Returns the participants that do not hold the map yet. */
     public List<Registration> awaited() {
         return participants().stream().filter(process -> !process.holds(map)).toList();

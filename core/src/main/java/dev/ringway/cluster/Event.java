@@ -20,7 +20,7 @@ public record Event(long epoch, String id, Instant at, String by, String kind, S
         what = brief(what);
     }
 
-    private static String brief(String text) {
+    static String brief(String text) {
         return text.codePointCount(0, text.length()) <= LONGEST_TEXT
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, LONGEST_TEXT - 1)) + "…";

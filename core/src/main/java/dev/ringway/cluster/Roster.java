@@ -19,8 +19,10 @@ import java.util.stream.Stream;
  *
  * @param lastId the highest id ever given to a member, since none may be used twice
  * @param runs every slot once, in order
+ * @param copiedBytes what the finished handovers of the latest change have sent
  */
-public record Roster(long lastId, List<Member> members, List<Run> runs) {
+public record Roster(
+        long lastId, List<Member> members, List<Run> runs, Optional<StoreChange> change, long copiedBytes) {
     /** The most copies of a slot in a store. */
     public static final int MAX_REPLICAS = 8;
 
@@ -96,6 +98,11 @@ public record Roster(long lastId, List<Member> members, List<Run> runs) {
         }
     }
 
+    /** Makes a roster with no change under way. */
+    public Roster(long lastId, List<Member> members, List<Run> runs) {
+        this(lastId, members, runs, Optional.empty(), 0);
+    }
+
     /** Returns the roster of a new store, in which every member is vacant. */
     public static Roster of(SlotTable table) {
         List<Member> members = new ArrayList<>();
@@ -124,9 +131,30 @@ public record Roster(long lastId, List<Member> members, List<Run> runs) {
 
     /** Returns the place that a node of this name may take with an empty disk. */
     public Optional<Member> vacancyFor(String name) {
+        return memberFor(name).filter(Member::isVacant);
+    }
+
+    /** Returns the member that a node of the placement stands for. One that it replaces may have the same name. */
+    public Optional<Member> memberFor(String name) {
         return members.stream()
-                .filter(member -> member.isVacant() && member.name.equals(name))
+                .filter(member -> member.name.equals(name) && !isLeaving(member))
                 .findFirst();
+    }
+
+    /** Returns whether the change under way ends by dropping the member. */
+    public boolean isLeaving(Member member) {
+        return change.isPresent() && change.get().leaving().contains(member.id);
+    }
+
+    Roster with(StoreChange open) {
+        return new Roster(lastId, members, runs, Optional.of(open), copiedBytes);
+    }
+
+    /** Ends the change, once those who leave hold no slot. */
+    Roster withoutChange() {
+        List<Member> staying =
+                members.stream().filter(member -> !isLeaving(member)).toList();
+        return new Roster(lastId, staying, runs, Optional.empty(), copiedBytes);
     }
 
     /** Returns this roster with a vacant member bound to a disk for good. */
@@ -140,6 +168,8 @@ public record Roster(long lastId, List<Member> members, List<Run> runs) {
                 members.stream()
                         .map(member -> member.equals(vacant) ? enrolled : member)
                         .toList(),
-                runs);
+                runs,
+                change,
+                copiedBytes);
     }
 }

@@ -29,7 +29,7 @@ final class RosterJson {
     private RosterJson() {}
 
     static Roster read(Tree store) {
-        store.allowOnly("last_id", "members", "slots");
+        store.allowOnly("last_id", "members", "slots", "change", "copied_bytes");
         try {
             return new Roster(
                     store.field("last_id").wholeNumber(1, Long.MAX_VALUE),
@@ -38,7 +38,11 @@ final class RosterJson {
                             .toList(),
                     store.field("slots").items().stream()
                             .map(RosterJson::readRun)
-                            .toList());
+                            .toList(),
+                    store.optional("change").map(StoreChangeJson::read),
+                    store.optional("copied_bytes")
+                            .map(bytes -> bytes.wholeNumber(0, Long.MAX_VALUE))
+                            .orElse(0L));
         } catch (PlacementException e) {
             throw store.error(String.valueOf(e.getMessage()));
         }
@@ -79,6 +83,10 @@ final class RosterJson {
     static void write(JsonGenerator json, Roster roster) {
         json.writeStartObject();
         json.writeNumberProperty("last_id", roster.lastId());
+        roster.change().ifPresent(change -> StoreChangeJson.write(json.writeName("change"), change));
+        if (roster.copiedBytes() > 0) {
+            json.writeNumberProperty("copied_bytes", roster.copiedBytes());
+        }
         json.writeArrayPropertyStart("members");
         for (Member member : roster.members()) {
             json.writeStartObject();
