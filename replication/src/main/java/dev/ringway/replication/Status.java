@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * @param coordinated slots in which it has a term
  * @param serving those of them that run commands now
  * @param swept those of them whose copy here is known to be complete
- * @param shortOfCopies those of them with a replica that is down or has not been compared in this term
+ * @param shortOfCopies those of them with a replica that is down, or that a comparison has yet to catch up
  * @param withoutQuorum held slots of which it hears no quorum
  * @param tasks unfinished tasks
  * @param hints keys that wait to be sent to a replica that missed them
@@ -57,7 +57,8 @@ public record Status(
 
     private static boolean isShort(Tenure tenure) {
         Group group = tenure.group();
-        return (group.quorum().replicas() & ~(group.up() & tenure.keys().sweptWith())) != 0;
+        int current = group.up() & tenure.keys().sweptWith() & ~tenure.upkeep().lagging();
+        return (group.quorum().replicas() & ~current) != 0;
     }
 
     private static <T> int count(List<T> items, Predicate<T> test) {

@@ -81,7 +81,7 @@ class RepairTest {
         assertThat(store.sum(Status::hints)).isBetween(50, 100);
 
         store.machine(2).start();
-        store.world.runFor(SECOND);
+        store.await(() -> store.machine(0).node().status().shortOfCopies() == 0);
 
         assertThat(store.isConverged()).isTrue();
     }

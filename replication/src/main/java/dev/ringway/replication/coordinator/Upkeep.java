@@ -16,6 +16,9 @@ public interface Upkeep {
     /** A replica that is preferred as coordinator asks for the slot, and gets it once it has caught up. */
     void handBack(int position);
 
+    /** Returns the replicas that are behind by more than their hints, until a comparison has caught them up. */
+    int lagging();
+
     /** Returns the bytes that this term has copied to joining replicas. */
     long copiedBytes();
 }

@@ -104,6 +104,16 @@ final class Sweep implements Upkeep {
     }
 
     @Override
+    public int lagging() {
+        int lagging = stale;
+        for (int position = 0; position < running.length; position++) {
+            Comparison comparison = running[position];
+            lagging |= comparison != null && !comparison.isOver() ? 1 << position : 0;
+        }
+        return lagging;
+    }
+
+    @Override
     public long copiedBytes() {
         return copiedBytes;
     }
