@@ -87,5 +87,12 @@ class HtmlReportTest {
         Cli.run("inspect", "--servers", servers, "--html", servers).assertRefused("--html would overwrite");
         Cli.run("plan", "--servers", servers, "--add", "c", "--out", servers).assertRefused("--out would overwrite");
         assertThat(servers).hasContent("a\nb\n");
+        Path map = folder.resolve("map.json");
+        Cli.run("cluster", "init", "--servers", servers, "--map", map).text();
+        String live = Files.readString(map);
+        Cli.run("inspect", "--map", map, "--html", map).assertRefused("--html would overwrite");
+        Cli.run("cluster", "status", "--map", map, "--html", map).assertRefused("--html would overwrite");
+        Cli.run("plan", "--map", map, "--add", "c", "--out", map).assertRefused("--out would overwrite");
+        assertThat(map).hasContent(live);
     }
 }

@@ -37,6 +37,11 @@ public abstract class ClockwisePlacement extends Placement {
         return Optional.of(ranges);
     }
 
+    /** Returns the cuts that decide ownership, even where keys do not cover them evenly. */
+    public final Ranges cuts() {
+        return ranges;
+    }
+
     @Override
     public long tableBytes() {
         return ranges instanceof Points points ? points.bytes() : super.tableBytes();

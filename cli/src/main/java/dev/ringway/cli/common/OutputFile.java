@@ -5,6 +5,7 @@ import dev.ringway.formats.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -12,18 +13,24 @@ import picocli.CommandLine.Model.OptionSpec;
 public final class OutputFile {
     private OutputFile() {}
 
-    /** Replaces the file whole, unless another flag of the command names it too: a slip must not destroy an input. */
-    public static void write(CommandSpec command, String flag, Path path, byte[] content) {
+    /**
+     * Replaces the file whole, unless another flag of the command names it too: a slip must not destroy an input.
+     *
+     * @param flags the flag that names the file, then any others that may
+     */
+    public static void write(CommandSpec command, Path path, byte[] content, String... flags) {
         for (OptionSpec other : command.options()) {
-            if (!other.longestName().equals(flag) && other.getValue() instanceof Path named && isSame(named, path)) {
+            Object value = other.getValue();
+            boolean namesFile = value instanceof Path
+                    || (value != null && other.longestName().equals("--map"));
+            if (namesFile
+                    && !List.of(flags).contains(other.longestName())
+                    && isSame(Path.of(String.valueOf(value)), path)) {
                 throw CommandFailure.badInput(
-                        flag + " would overwrite " + path + ", which " + other.longestName() + " names");
+                        flags[0] + " would overwrite " + path + ", which " + other.longestName() + " names");
             }
         }
-        replace(path, content);
-    }
 
-    public static void replace(Path path, byte[] content) {
         try {
             AtomicFile.write(path, content);
         } catch (IOException e) {
@@ -31,7 +38,7 @@ public final class OutputFile {
         }
     }
 
-    public static boolean isSame(Path a, Path b) {
+    private static boolean isSame(Path a, Path b) {
         try {
             return Files.exists(a) && Files.exists(b) && Files.isSameFile(a, b);
         } catch (IOException e) {

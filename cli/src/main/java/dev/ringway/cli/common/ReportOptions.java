@@ -33,8 +33,7 @@ public final class ReportOptions {
 
     public void print(Console console, Report report) {
         if (html != null && command != null) {
-            OutputFile.write(
-                    command, "--html", html, HtmlRenderer.render(report.page()).getBytes(UTF_8));
+            OutputFile.write(command, html, HtmlRenderer.render(report.page()).getBytes(UTF_8), "--html");
         }
         if (json) {
             Json.write(report, console.out());

@@ -129,17 +129,14 @@ public final class PlanCommand implements Runnable {
         });
     }
 
-    // A map may follow on in place. Any other input is kept from a slip of the hand.
+    // A map in --servers may follow on in place. A live one in --map changes only through `ringway cluster`.
     private void writeMap(Path path, Placed before, Placement after) {
         ClusterMap next = before.servers()
                 .map()
                 .map(map -> map.next(after))
                 .orElseGet(() -> ClusterMap.first(UUID.randomUUID().toString(), after));
-        if (before.servers().map().isPresent()
-                && OutputFile.isSame(path, Path.of(before.servers().file()))) {
-            OutputFile.replace(path, MapFile.toBytes(next));
-        } else {
-            OutputFile.write(Objects.requireNonNull(command), "--out", path, MapFile.toBytes(next));
-        }
+        String[] flags =
+                before.servers().map().isPresent() ? new String[] {"--out", "--servers"} : new String[] {"--out"};
+        OutputFile.write(Objects.requireNonNull(command), path, MapFile.toBytes(next), flags);
     }
 }
