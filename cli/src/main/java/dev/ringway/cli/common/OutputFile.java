@@ -38,7 +38,7 @@ public final class OutputFile {
         }
     }
 
-    private static boolean isSame(Path a, Path b) {
+    public static boolean isSame(Path a, Path b) {
         try {
             return Files.exists(a) && Files.exists(b) && Files.isSameFile(a, b);
         } catch (IOException e) {
