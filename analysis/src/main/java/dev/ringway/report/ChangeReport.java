@@ -15,19 +15,25 @@ public record ChangeReport(PlanReport plan, Outcome outcome, long epoch) impleme
         DRY_RUN,
         UNCHANGED,
         UNDER_WAY,
-        DONE
+        DONE;
+
+        /** Says it, of a map that is at {@code epoch} afterwards. */
+        public String sentence(long epoch) {
+            String result = switch (this) {
+                case DRY_RUN -> "This is a dry run, and the map stays at epoch ";
+                case UNCHANGED -> "The map says so already, and stays at epoch ";
+                case UNDER_WAY -> "The change is under way in epoch ";
+                case DONE -> "The map is now at epoch ";
+            };
+            return result + epoch + ".";
+        }
     }
 
     @Override
     public Page page() {
         Page planned = plan.page();
-        String result = switch (outcome) {
-            case DRY_RUN -> "This is a dry run, and the map stays at epoch ";
-            case UNCHANGED -> "The map says so already, and stays at epoch ";
-            case UNDER_WAY -> "The change is under way in epoch ";
-            case DONE -> "The map is now at epoch ";
-        };
-        return new Page("Change", planned.subject(), planned.answer() + " " + result + epoch + ".", planned.blocks());
+        return new Page(
+                "Change", planned.subject(), planned.answer() + " " + outcome.sentence(epoch), planned.blocks());
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.ringway.plan.SlotRange;
 import dev.ringway.plan.SlotTable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -89,6 +90,28 @@ public final class Seating {
                 .forEach(member ->
                         Optional.ofNullable(copies.get(member.id())).ifPresent(count -> owed.put(member, count)));
         return owed;
+    }
+
+    /** Returns the unsettled slots whose handover can finish with these members alone. */
+    public BitSet movableWith(Set<Long> members) {
+        BitSet movable = new BitSet(SlotTable.SLOTS);
+        for (int slot = 0; slot < SlotTable.SLOTS; slot++) {
+            List<Long> target = targets.get(slot);
+            if (slot > 0 && seats[slot].equals(seats[slot - 1]) && target.equals(targets.get(slot - 1))) {
+                movable.set(slot, movable.get(slot - 1));
+            } else if (!seats[slot].isAt(target)) {
+                movable.set(
+                        slot,
+                        members.containsAll(joiners(slot))
+                                && seats[slot].handOver(target).canServeWith(members));
+            }
+        }
+        return movable;
+    }
+
+    /** Returns whether that change is still the one under way, whatever its throttle. */
+    public boolean isAt(StoreChange change) {
+        return roster.change().filter(open -> open.begun() == change.begun()).isPresent();
     }
 
     /** Returns how many slots cannot serve with these members alone. */

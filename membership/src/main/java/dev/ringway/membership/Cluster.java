@@ -64,6 +64,10 @@ public final class Cluster {
         return Stored.read(home, reader).state();
     }
 
+    Stored stored() {
+        return Stored.read(home, reader);
+    }
+
     /** Stores the first map of a new cluster. */
     public ClusterMap init(Placement placement) {
         int nodes = placement.topology().size();
@@ -229,7 +233,7 @@ public final class Cluster {
         }
     }
 
-    private byte[] fitting(ClusterMap map, int leeway) {
+    byte[] fitting(ClusterMap map, int leeway) {
         byte[] bytes = MapFile.toBytes(map);
         if (bytes.length > home.capacity() + leeway) {
             throw new ChangeRefusedException(
@@ -245,7 +249,7 @@ public final class Cluster {
         return new Event(epoch, id, now(), author.orElseGet(ThisProcess::author), kind, what, moved);
     }
 
-    private static Instant now() {
+    static Instant now() {
         return Instant.now().truncatedTo(ChronoUnit.MILLIS);
     }
 }

@@ -7,8 +7,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A daemon thread that does one job when it is woken or due, and tries again if it fails. */
-final class Loop implements AutoCloseable {
-    static final Duration UNTIL_WOKEN = Duration.ofDays(1);
+public final class Loop implements AutoCloseable {
+    public static final Duration UNTIL_WOKEN = Duration.ofDays(1);
 
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
     private static final Duration AFTER_FAILURE = Duration.ofMillis(250);
@@ -17,22 +17,23 @@ final class Loop implements AutoCloseable {
     private final Thread thread;
     private volatile boolean closed;
 
-    interface Job {
+    /** One run of the work. */
+    public interface Job {
         /** Returns how long it may rest. */
         Duration run();
     }
 
     /** {@code purpose} completes "cannot", as in "follow the map". */
-    Loop(String purpose, Job job) {
+    public Loop(String purpose, Job job) {
         thread = new Thread(() -> repeat(purpose, job), "ringway-" + purpose.replace(' ', '-'));
         thread.setDaemon(true);
     }
 
-    void start() {
+    public void start() {
         thread.start();
     }
 
-    void wake() {
+    public void wake() {
         woken.release();
     }
 

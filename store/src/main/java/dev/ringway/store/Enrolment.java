@@ -82,8 +82,11 @@ final class Enrolment {
     }
 
     private RuntimeException noPlace(Roster roster) {
-        if (roster.members().stream().noneMatch(member -> member.name().equals(name))) {
-            return new InputException(home.where(), "the map has no node named " + InputException.quote(name));
+        if (roster.memberFor(name).isEmpty()) {
+            return new InputException(
+                    home.where(),
+                    "the map has no node named " + InputException.quote(name)
+                            + "; a new node starts after 'ringway cluster add'");
         }
         return NodeFailure.needsReplacing(
                 name + " has served before from another data folder, and " + folder.path() + " lacks what it stored",
@@ -102,20 +105,11 @@ final class Enrolment {
                             + " replicas; make one with 'ringway cluster init --algorithm slots --replicas 3'");
         }
         for (Node node : table.topology().nodes()) {
-            requireHostAndPort(node);
+            if (!Address.isHostAndPort(node.address())) {
+                throw new InputException(home.where(), "the address of " + node.name() + " must be host:port");
+            }
         }
         return Roster.of(table);
-    }
-
-    private void requireHostAndPort(Node node) {
-        try {
-            if (!Address.parse(node.address()).isUnix()) {
-                return;
-            }
-        } catch (IllegalArgumentException e) {
-            // Reported below.
-        }
-        throw new InputException(home.where(), "the address of " + node.name() + " must be host:port");
     }
 
     /** Takes the place, if it is still vacant, and returns a map that says so. The database must exist by now. */

@@ -41,10 +41,21 @@ final class MapUptake implements MapListener {
         }
         loop.execute(() -> {
             directory = next;
-            mesh.setMembers(next.roster().members());
+            mesh.setMembers(callable(next.roster()));
             engine.tell(replicator -> teach(replicator, next.roster()));
             held.run();
         });
+    }
+
+    /** Leaves out a member whose address another has taken, so that nobody keeps calling it there. */
+    private static List<Roster.Member> callable(Roster roster) {
+        return roster.members().stream()
+                .filter(member -> !roster.isLeaving(member)
+                        || roster.members().stream()
+                                .noneMatch(heir -> !roster.isLeaving(heir)
+                                        && !heir.isVacant()
+                                        && heir.address().equals(member.address())))
+                .toList();
     }
 
     private static void teach(Replicator replicator, Roster roster) {

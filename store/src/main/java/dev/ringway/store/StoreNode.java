@@ -21,6 +21,7 @@ import dev.ringway.replication.RolledBackException;
 import dev.ringway.replication.data.FormatException;
 import dev.ringway.replication.host.Settings;
 import dev.ringway.store.change.HandoverDriver;
+import dev.ringway.store.change.Lookout;
 import dev.ringway.store.engine.Engine;
 import dev.ringway.store.folder.DataFolder;
 import dev.ringway.store.folder.DiskSpace;
@@ -137,14 +138,11 @@ public final class StoreNode implements AutoCloseable {
                 new Limits(settings.maxClients(), MAX_REQUEST_BYTES, Limits.DEFAULT.unreadBytes()),
                 MemoryBudget.ofHeap());
 
-        HandoverDriver handovers = new HandoverDriver(
-                new HandoverDriver.Parts(loop, engine, mesh, storage, new Cluster(home), errands, this::fail));
-        closers.push(handovers::close);
-        Follower follower = Follower.resume(home, Registration.observer(settings.name()), map, (next, held) -> {
-            maps.accept(next, held);
-            loop.execute(() -> handovers.follow(maps.directory()));
-        });
+        Follower follower = Follower.resume(home, Registration.observer(settings.name()), map, maps);
         closers.push(follower::close);
+        HandoverDriver handovers = new HandoverDriver(new HandoverDriver.Parts(
+                new Lookout(loop, engine, mesh), storage, new Cluster(home), follower, this::close));
+        closers.push(handovers::close);
         listener = listen(
                 loops, address, mesh, new Backend(engine, router, maps::directory, clients, new Territory(engine)));
         DiskSpace space = new DiskSpace(folder.path(), settings.diskReserve());

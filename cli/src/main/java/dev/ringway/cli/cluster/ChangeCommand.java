@@ -6,7 +6,6 @@ import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
 import dev.ringway.cluster.Event;
 import dev.ringway.cluster.Registration;
-import dev.ringway.formats.InputException;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.membership.ChangeRefusedException;
 import dev.ringway.membership.Cluster;
@@ -38,6 +37,9 @@ abstract class ChangeCommand extends Subcommand {
     @Mixin
     Waiting waiting = new Waiting();
 
+    @Mixin
+    StoreFlags storeFlags = new StoreFlags();
+
     /** Returns the change that the arguments name. */
     abstract Change change(Placement before);
 
@@ -50,7 +52,12 @@ abstract class ChangeCommand extends Subcommand {
     final void run(Cluster cluster) {
         while (true) {
             try {
-                attempt(cluster, cluster.state());
+                ClusterState state = cluster.state();
+                if (state.map().roster().isPresent()) {
+                    attemptOnStore(cluster, state);
+                } else {
+                    attempt(cluster, state);
+                }
                 return;
             } catch (ChangeRefusedException e) {
                 if (e.reason() != ChangeRefusedException.Reason.OUTDATED) {
@@ -59,6 +66,14 @@ abstract class ChangeCommand extends Subcommand {
                 // Another change came first, so plan again. That is where --expect-epoch stops it.
             }
         }
+    }
+
+    private void attemptOnStore(Cluster cluster, ClusterState state) {
+        if (!over.isZero()) {
+            throw CommandFailure.badInput("a store's change is slowed with --throttle, not --over");
+        }
+        new StoreChanging(this, cluster, state, guards, waiting, storeFlags)
+                .change(this::change, remarks(state.map().placement().topology()));
     }
 
     private void attempt(Cluster cluster, ClusterState state) {
@@ -92,25 +107,13 @@ abstract class ChangeCommand extends Subcommand {
     // A person reads the plan while the handover runs. A program gets one document, at the end.
     private void seeThrough(Cluster cluster, PlanReport plan, ClusterMap begun) {
         boolean atOnce = begun.handover().isEmpty() || waiting.noWait;
-        boolean json = spec.findOption("--json").getValue();
-        if (atOnce || !json) {
-            try {
-                print(new ChangeReport(
-                        plan, begun.handover().isEmpty() ? Outcome.DONE : Outcome.UNDER_WAY, begun.epoch()));
-            } catch (InputException | CommandFailure e) {
-                console()
-                        .say("The change was committed in epoch " + begun.epoch()
-                                + ", but its report was not written.");
-                throw e;
-            }
+        if (atOnce || !wantsJson()) {
+            Outcome outcome = begun.handover().isEmpty() ? Outcome.DONE : Outcome.UNDER_WAY;
+            printCommitted(new ChangeReport(plan, outcome, begun.epoch()), begun.epoch());
         }
         if (!atOnce) {
             long epoch = waiting.finish(console(), cluster, begun).epoch();
-            if (json) {
-                print(new ChangeReport(plan, Outcome.DONE, epoch));
-            } else {
-                console().print("\nThe map is now at epoch " + epoch + ".\n");
-            }
+            printDone(new ChangeReport(plan, Outcome.DONE, epoch), epoch);
         }
     }
 
@@ -121,6 +124,9 @@ abstract class ChangeCommand extends Subcommand {
                 state.participants().stream().map(Registration::name).toList();
         if (participants.isEmpty() && !over.isZero()) {
             warnings.add("No registered process takes part in handovers, so --over has no effect.");
+        }
+        if (storeFlags.throttle != null) {
+            warnings.add("No node of a store has started on this map, so --throttle has no effect.");
         }
         if (participants.stream().anyMatch(before::contains)) {
             List<String> absent = proposal.movement().flows().stream()

@@ -21,7 +21,9 @@ import picocli.CommandLine.ScopeType;
             Edits.Weight.class,
             Edits.Apply.class,
             Steering.Resume.class,
-            Steering.Abort.class
+            Steering.SetThrottle.class,
+            Steering.Abort.class,
+            AcceptLoss.class
         },
         footer = {
             "",

@@ -1,12 +1,21 @@
 package dev.ringway.cli.cluster;
 
 import dev.ringway.cli.common.CommandFailure;
+import dev.ringway.cli.handover.StoreChangeReport;
+import dev.ringway.cli.handover.Throttles;
 import dev.ringway.cluster.ClusterMap;
+import dev.ringway.cluster.ClusterState;
+import dev.ringway.cluster.StoreChange;
+import dev.ringway.cluster.Throttle;
 import dev.ringway.membership.ChangeRefusedException;
 import dev.ringway.membership.Cluster;
+import dev.ringway.membership.StoreCluster;
+import dev.ringway.report.ChangeReport.Outcome;
 import dev.ringway.report.StatusReport;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 /** The commands that act on a change under way. */
 final class Steering {
@@ -20,6 +29,23 @@ final class Steering {
         @Override
         void run(Cluster cluster) {
             waiting.finish(console(), cluster, cluster.advance().map());
+            print(new StatusReport(cluster.state()));
+        }
+    }
+
+    @Command(name = "throttle", description = "Set how fast a store's change under way may copy.")
+    static final class SetThrottle extends Subcommand {
+        @Parameters(paramLabel = "RATE", converter = Throttles.class, description = Throttles.RATE)
+        Throttle throttle = Throttle.AUTO;
+
+        @Override
+        void run(Cluster cluster) {
+            StoreChange open = cluster.map()
+                    .storeChange()
+                    .orElseThrow(() -> CommandFailure.failed(
+                            "no change of a store is under way; give --throttle to the command that begins one"));
+            new StoreCluster(cluster).throttle(open, throttle);
+            console().say("The throttle of " + open.what() + " is now " + Throttles.describe(throttle) + ".");
             print(new StatusReport(cluster.state()));
         }
     }
@@ -41,8 +67,25 @@ final class Steering {
             print(new StatusReport(cluster.state()));
         }
 
+        private ClusterMap turn(StoreCluster store, ClusterState state, StoreChange open) {
+            guards.requireEpoch(state.map().epoch());
+            if (open.aborted()) {
+                return state.map();
+            }
+            ClusterMap turned = guards.dryRun ? store.previewAbort(state, open) : store.abort(open);
+            console()
+                    .say(StoreChangeReport.of("abort " + open.what(), state, turned, List.of(), Outcome.UNDER_WAY)
+                            .summary());
+            return turned;
+        }
+
         private ClusterMap turn(Cluster cluster) {
-            ClusterMap first = cluster.map();
+            ClusterState state = cluster.state();
+            ClusterMap first = state.map();
+            if (first.storeChange().isPresent()) {
+                return turn(
+                        new StoreCluster(cluster), state, first.storeChange().get());
+            }
             for (ClusterMap map = first; ; map = cluster.map()) {
                 guards.requireEpoch(map.epoch());
                 if (map.handover().isPresent() && map.handover().get().aborted()) {

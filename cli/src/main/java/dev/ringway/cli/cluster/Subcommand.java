@@ -5,6 +5,7 @@ import dev.ringway.cli.common.Console;
 import dev.ringway.cli.common.Homes;
 import dev.ringway.cli.common.OutputFile;
 import dev.ringway.cli.common.ReportOptions;
+import dev.ringway.formats.InputException;
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.home.Home;
 import dev.ringway.report.Report;
@@ -66,5 +67,28 @@ abstract class Subcommand implements Runnable {
 
     final void print(Report result) {
         report.print(console(), result);
+    }
+
+    final boolean wantsJson() {
+        return spec.findOption("--json").getValue();
+    }
+
+    /** Prints the report of a change that stands even if it cannot be printed. */
+    final void printCommitted(Report result, long epoch) {
+        try {
+            print(result);
+        } catch (InputException | CommandFailure e) {
+            console().say("The change was committed in epoch " + epoch + ", but its report was not written.");
+            throw e;
+        }
+    }
+
+    /** Ends a change that was waited for. A person has read its plan already. */
+    final void printDone(Report result, long epoch) {
+        if (wantsJson()) {
+            print(result);
+        } else {
+            console().print("\nThe map is now at epoch " + epoch + ".\n");
+        }
     }
 }

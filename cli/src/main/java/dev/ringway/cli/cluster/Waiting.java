@@ -2,6 +2,7 @@ package dev.ringway.cli.cluster;
 
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
+import dev.ringway.cli.handover.Following;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
 import dev.ringway.membership.Cluster;
@@ -13,8 +14,6 @@ import picocli.CommandLine.Option;
 
 /** The flags that say how long a command stays with a handover. */
 final class Waiting {
-    private static final String STILL_UNDER_WAY =
-            " The change stays under way; see 'ringway cluster status', 'resume' and 'abort'.";
     private static final Duration BETWEEN_REMINDERS = Duration.ofSeconds(2);
 
     @Option(names = "--no-wait", description = "Return after the first step, and let the processes take the others.")
@@ -24,11 +23,14 @@ final class Waiting {
             names = "--timeout",
             paramLabel = "TIME",
             converter = Durations.class,
-            description = "Exit with 1 if the processes take longer over one step (default: 10m).")
-    Duration timeout = Duration.ofMinutes(10);
+            description = "Exit with 1 if the change stands still for longer (default: 10m).")
+    Duration timeout = Following.USUAL_PATIENCE;
 
     /** Drives the handover in {@code begun}, if it has one, and returns the map that the command ends on. */
     ClusterMap finish(Console console, Cluster cluster, ClusterMap begun) {
+        if (!noWait && begun.storeChange().isPresent()) {
+            return new Following(console, cluster, timeout).await(begun);
+        }
         if (noWait || begun.handover().isEmpty()) {
             return begun;
         }
@@ -36,10 +38,10 @@ final class Waiting {
         try {
             last = cluster.finish(begun, new Watching(console));
         } catch (HomeException e) {
-            throw CommandFailure.failed(e.getMessage() + "." + STILL_UNDER_WAY);
+            throw CommandFailure.failed(e.getMessage() + "." + Following.STILL_UNDER_WAY);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw CommandFailure.failed("interrupted." + STILL_UNDER_WAY);
+            throw CommandFailure.failed("interrupted." + Following.STILL_UNDER_WAY);
         }
         last.history().stream()
                 .filter(event -> event.epoch() > begun.epoch())
@@ -72,7 +74,7 @@ final class Waiting {
             }
             String line = "Epoch " + epoch + ". " + StatusReport.progress(state);
             if (now - stepBegan > timeout.toNanos()) {
-                throw CommandFailure.failed("--timeout has passed. " + line + STILL_UNDER_WAY);
+                throw CommandFailure.failed("--timeout has passed. " + line + Following.STILL_UNDER_WAY);
             }
             if (newStep || (!line.equals(lastSaid) && now - lastSaidAt > BETWEEN_REMINDERS.toNanos())) {
                 console.say(line);

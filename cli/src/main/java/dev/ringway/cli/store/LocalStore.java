@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.formats.AtomicFile;
 import dev.ringway.formats.InputException;
+import dev.ringway.formats.TextFile;
+import dev.ringway.formats.map.MapFile;
 import dev.ringway.store.folder.DataFolder;
 import java.io.File;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -39,6 +42,10 @@ final class LocalStore {
 
     Path logOf(String node) {
         return folderOf(node).resolve("log");
+    }
+
+    Path keptMapOf(String node) {
+        return folderOf(node).resolve("last-map.json");
     }
 
     /** Returns the names of the nodes that have a folder, whether or not they are still in the map. */
@@ -113,6 +120,50 @@ final class LocalStore {
                 .mapToObj(ProcessHandle::of)
                 .flatMap(Optional::stream)
                 .findAny();
+    }
+
+    /** Returns whether the last map that a node took no longer lists it. Then it holds nothing that counts. */
+    boolean hasSeenItselfLeave(String node) {
+        try {
+            return MapFile.parse(TextFile.read(keptMapOf(node))).roster().stream()
+                    .flatMap(roster -> roster.members().stream())
+                    .noneMatch(member -> member.name().equals(node));
+        } catch (InputException e) {
+            return false; // It has not started yet, or will say what is wrong when it does.
+        }
+    }
+
+    /** Lets nodes that have left the store stop, and deletes their data. Settings and logs stay. */
+    void retire(List<String> nodes) throws InterruptedException {
+        // They stop by themselves, after a moment in which they redirect clients that have an old map.
+        long deadline = System.nanoTime() + STOP_PATIENCE.toNanos();
+        while (System.nanoTime() - deadline < 0
+                && nodes.stream().anyMatch(node -> processOf(node).isPresent())) {
+            Thread.sleep(POLL_MILLIS);
+        }
+        stop(nodes);
+        nodes.stream().filter(nodesOnDisk()::contains).forEach(this::deleteData);
+    }
+
+    private void deleteData(String node) {
+        Path folder = folderOf(node);
+        // With the dot, as the folder may be a link to another disk.
+        Path inside = folder.resolve(".");
+        try (Stream<Path> files = Files.walk(inside)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                if (isNodes(inside.relativize(file))) {
+                    Files.delete(file);
+                }
+            }
+            // Last, so that a command that was cut short here does it all again.
+            Files.deleteIfExists(keptMapOf(node));
+        } catch (IOException e) {
+            throw InputException.of(folder.toString(), e);
+        }
+    }
+
+    private static boolean isNodes(Path inFolder) {
+        return inFolder.getName(0).toString().matches("rocksdb|librocksdb.*|identity\\.yml|inode|lock|pid|ready");
     }
 
     /** Stops nodes, and kills any that takes too long. Returns the names of those that were running. */

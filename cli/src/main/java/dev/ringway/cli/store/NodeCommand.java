@@ -40,7 +40,7 @@ final class NodeCommand implements Runnable {
         try (Home home = homes.open(file.map())) {
             serve(Homes.reporting(() -> StoreNode.start(settings, home)));
         } catch (NodeFailure e) {
-            throw CommandFailure.failed(String.valueOf(e.getMessage()));
+            throw CommandFailure.failed(e.messageFor(file.map()));
         }
     }
 

@@ -3,42 +3,44 @@ package dev.ringway.cli.store;
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
 import dev.ringway.cli.common.Homes;
+import dev.ringway.cli.handover.Following;
+import dev.ringway.cli.handover.StoreChangeReport;
+import dev.ringway.cli.handover.Throttles;
+import dev.ringway.cluster.Change;
 import dev.ringway.cluster.ClusterMap;
+import dev.ringway.cluster.ClusterState;
+import dev.ringway.cluster.Roster;
+import dev.ringway.cluster.Throttle;
 import dev.ringway.membership.Cluster;
+import dev.ringway.membership.StoreCluster;
+import dev.ringway.membership.StoreProposal;
 import dev.ringway.membership.home.Home;
 import dev.ringway.net.transport.Address;
 import dev.ringway.placement.Node;
+import dev.ringway.placement.Placement;
 import dev.ringway.placement.Topology;
-import dev.ringway.plan.Planner;
-import dev.ringway.store.folder.DataFolder;
+import dev.ringway.plan.SlotTable;
+import dev.ringway.report.ChangeReport.Outcome;
+import dev.ringway.report.Json;
 import dev.ringway.store.folder.NodeFailure;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import tools.jackson.core.JsonGenerator;
 
 @Command(
         name = "up",
-        description = "Start a store on this machine, or restart its nodes that are down.",
+        description = "Start a store on this machine, restart its nodes that are down, or change how many it has.",
         footer = {"", "Then:  redis-cli -p 7001 set greeting hello"})
-final class UpCommand implements Callable<Integer> {
+final class UpCommand implements Runnable {
     private static final int USUAL_NODES = 3;
-    private static final int MOST_NODES = 32;
     private static final int USUAL_PORT = 7001;
-    private static final int LAST_PORT = 65_535;
-    private static final int COPIES = 3;
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final Console console;
 
@@ -53,122 +55,148 @@ final class UpCommand implements Callable<Integer> {
     @Mixin
     LocalStore store = new LocalStore();
 
+    @Option(
+            names = "--throttle",
+            paramLabel = "RATE",
+            converter = Throttles.class,
+            description = Throttles.RATE + " Default: auto.")
+    Throttle throttle = Throttle.AUTO;
+
+    @Option(names = "--json", description = "Print the nodes as JSON.")
+    boolean json;
+
     UpCommand(Console console) {
         this.console = console;
     }
 
     @Override
-    public Integer call() throws InterruptedException {
-        ClusterMap map = Files.exists(store.map()) ? existingMap() : newMap();
-        List<Node> all = map.placement().topology().nodes();
-        try {
-            Map<String, Long> pids = startAll(all);
-            for (Node node : all) {
-                console.print(node.name() + "  " + node.address() + "  pid " + pids.get(node.name()) + "\n");
-            }
-        } catch (NodeFailure e) {
-            throw CommandFailure.failed(String.valueOf(e.getMessage()));
-        }
-        console.say("The store is up, in " + store.dir + ". Try: redis-cli -p " + firstPort(map));
-        return 0;
-    }
-
-    private ClusterMap newMap() {
-        int count = nodes == null ? USUAL_NODES : nodes;
-        int first = port == null ? USUAL_PORT : port;
-        if (count < 1 || count > MOST_NODES) {
-            throw CommandFailure.badInput("--nodes must be from 1 to " + MOST_NODES);
-        }
-        if (first < 1 || first > LAST_PORT - count + 1) {
-            throw CommandFailure.badInput("--port must be from 1 to " + (LAST_PORT - count + 1));
-        }
-        // Before the map fixes the ports for good.
-        IntStream.range(first, first + count).forEach(UpCommand::requireFree);
-        LocalStore.makeFolder(store.dir);
-        if (!store.nodesOnDisk().isEmpty()) {
-            throw CommandFailure.failed(
-                    store.map() + " is missing, but nodes have data there; put it back, as a copy of "
-                            + store.folderOf(store.nodesOnDisk().get(0)).resolve("last-map.json"));
-        }
-        if (count < COPIES) {
-            console.warn("with fewer than " + COPIES + " nodes, the store stops when one fails");
-        }
-        List<Node> topology = IntStream.range(0, count)
-                .mapToObj(index -> Node.of("node-" + (index + 1))
-                        .withAddress(Address.loopback(first + index).toString()))
-                .toList();
-        return Homes.reporting(() -> {
+    public void run() {
+        Optional<SlotTable> first = Files.exists(store.map()) ? Optional.empty() : Optional.of(prepareNew());
+        Homes.reporting(() -> {
             try (Home home = Home.open(store.map().toString())) {
-                return new Cluster(home).init(Planner.table(Topology.of(topology), Math.min(COPIES, count)));
+                Cluster cluster = new Cluster(home);
+                bringUp(cluster, first.map(cluster::init).orElseGet(() -> requireLocal(cluster.map())));
+                return home;
+            } catch (NodeFailure e) {
+                throw CommandFailure.failed(String.valueOf(e.getMessage()));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw CommandFailure.failed("interrupted");
             }
         });
     }
 
-    private static void requireFree(int port) {
-        try {
-            new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
-        } catch (IOException e) {
+    private SlotTable prepareNew() {
+        int count = nodes == null ? USUAL_NODES : nodes;
+        SlotTable table = Resizing.firstTable(count, port == null ? USUAL_PORT : port);
+        LocalStore.makeFolder(store.dir);
+        if (!store.nodesOnDisk().isEmpty()) {
             throw CommandFailure.failed(
-                    "cannot listen on port " + port + ": " + e.getMessage() + "; choose others with --port");
+                    store.map() + " is missing, but nodes have data there; put it back, as a copy of "
+                            + store.keptMapOf(store.nodesOnDisk().get(0)));
         }
+        if (count < Resizing.COPIES) {
+            console.warn("with fewer than " + Resizing.COPIES + " nodes, the store stops when one fails");
+        }
+        return table;
     }
 
-    private ClusterMap existingMap() {
-        ClusterMap map = new Homes().read(store.map().toString());
+    private ClusterMap requireLocal(ClusterMap map) {
         Topology topology = map.placement().topology();
-        if (!topology.nodes().stream().allMatch(node -> node.name().matches("node-\\d+"))) {
+        if (!(map.placement() instanceof SlotTable)
+                || !topology.nodes().stream()
+                        .allMatch(
+                                node -> node.name().matches(Resizing.NAME) && Address.isHostAndPort(node.address()))) {
             throw CommandFailure.badInput(store.map() + " was not made by 'ringway up'; choose another --dir");
         }
-        if (port != null && port != firstPort(map)) {
-            throw CommandFailure.badInput(
-                    "the store in " + store.dir + " has its ports from " + firstPort(map) + " on; leave out --port");
-        }
-        if (nodes != null && nodes != topology.size()) {
-            throw CommandFailure.badInput(
-                    "the store in " + store.dir + " has " + topology.size() + " nodes; leave out --nodes");
+        if (port != null && port != Resizing.firstPort(topology)) {
+            throw CommandFailure.badInput("the store in " + store.dir + " has its ports from "
+                    + Resizing.firstPort(topology) + " on; leave out --port");
         }
         return map;
     }
 
-    private static int firstPort(ClusterMap map) {
-        return map.placement().topology().nodes().stream()
-                .mapToInt(node -> Address.parse(node.address()).port())
-                .min()
-                .orElseThrow();
+    private void bringUp(Cluster cluster, ClusterMap found) throws InterruptedException {
+        store.retire(
+                store.nodesOnDisk().stream().filter(store::hasSeenItselfLeave).toList());
+        Optional<Change> resize = Optional.ofNullable(nodes)
+                .filter(count -> count != found.placement().topology().size())
+                .map(count -> Resizing.to(count, found.placement()));
+        Placement goal = resize.map(change -> change.applyTo(found.placement())).orElse(found.placement());
+        List<String> present = Stream.concat(names(found.placement()).stream(), memberNames(found).stream())
+                .distinct()
+                .toList();
+
+        // Those that are to leave help if they can, but one that is broken must not keep the others from dropping it.
+        LocalNodes processes = new LocalNodes(store);
+        processes.launch(present.stream().filter(store.nodesOnDisk()::contains).toList());
+        processes.serve(names(goal).stream().filter(present::contains).toList());
+        ClusterMap map = cluster.map();
+        boolean paused = map.storeChange()
+                .filter(open -> open.throttle().equals(Throttle.PAUSE))
+                .isPresent();
+        if (paused && resize.isEmpty()) {
+            console.say("A change is under way, and paused; see 'ringway cluster status'.");
+        } else {
+            map = follow(cluster, map);
+        }
+        if (resize.isPresent()) {
+            ClusterMap begun = begin(cluster, resize.get(), found.placement());
+            processes.serve(names(goal));
+            map = follow(cluster, begun);
+        }
+        List<String> members = memberNames(map);
+        store.retire(present.stream().filter(node -> !members.contains(node)).toList());
+        report(map, processes.serve(names(map.placement())));
     }
 
-    /** Starts the nodes that are down, and returns each one's process id once all serve. */
-    private Map<String, Long> startAll(List<Node> all) throws InterruptedException {
-        Map<String, Process> launched = new HashMap<>();
-        Map<String, Long> ready = new HashMap<>();
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (true) {
-            for (Node node : all) {
-                readyProcess(node.name(), launched).ifPresent(pid -> ready.put(node.name(), pid));
-            }
-            Optional<Node> awaited =
-                    all.stream().filter(node -> !ready.containsKey(node.name())).findFirst();
-            if (awaited.isEmpty()) {
-                return ready;
-            }
-            if (System.nanoTime() - deadline > 0) {
-                throw CommandFailure.failed(awaited.get() + " does not serve yet; see "
-                        + store.logOf(awaited.get().name()));
-            }
-            Thread.sleep(LocalStore.POLL_MILLIS);
+    private ClusterMap begin(Cluster cluster, Change change, Placement plannedOn) {
+        ClusterState state = cluster.state();
+        if (!state.map().placement().equals(plannedOn)) {
+            throw CommandFailure.failed("another change of the store came first; run this again");
         }
+        ClusterMap begun = new StoreCluster(cluster).commit(StoreProposal.of(state, change), throttle);
+        console.say(StoreChangeReport.of(change.describe(), state, begun, List.of(), Outcome.UNDER_WAY)
+                .summary());
+        return begun;
     }
 
-    private Optional<Long> readyProcess(String node, Map<String, Process> launched) {
-        // Asking who has the folder takes its lock for a moment, which must not happen to a node that is starting.
-        Process own = launched.get(node);
-        if (own != null && !own.isAlive()) {
-            throw CommandFailure.failed(node + " stopped: " + store.lastWords(node));
+    private ClusterMap follow(Cluster cluster, ClusterMap begun) {
+        return new Following(console, cluster, Following.USUAL_PATIENCE).await(begun);
+    }
+
+    private static List<String> names(Placement placement) {
+        return placement.topology().nodes().stream().map(Node::name).toList();
+    }
+
+    private static List<String> memberNames(ClusterMap map) {
+        return map.roster().stream()
+                .flatMap(roster -> roster.members().stream())
+                .map(Roster.Member::name)
+                .filter(name -> name.matches(Resizing.NAME))
+                .toList();
+    }
+
+    private void report(ClusterMap map, Map<String, Long> pids) {
+        List<Node> all = map.placement().topology().nodes();
+        if (json) {
+            try (JsonGenerator out = Json.open(console.out())) {
+                out.writeStartObject().writeNumberProperty("epoch", map.epoch());
+                Json.objects(
+                        out,
+                        "nodes",
+                        all,
+                        node -> out.writeStringProperty("name", node.name())
+                                .writeStringProperty("address", node.address())
+                                .writeNumberProperty("pid", pids.getOrDefault(node.name(), 0L)));
+                out.writeEndObject().writeRaw('\n');
+            }
+        } else {
+            all.forEach(node ->
+                    console.print(node.name() + "  " + node.address() + "  pid " + pids.get(node.name()) + "\n"));
         }
-        Optional<ProcessHandle> process = own == null ? store.processOf(node) : Optional.of(own.toHandle());
-        if (process.isEmpty()) {
-            launched.put(node, store.launch(node));
-        }
-        return process.map(ProcessHandle::pid).filter(pid -> DataFolder.isReady(store.folderOf(node), pid));
+        String first = all.get(0).address();
+        console.say("The store is up, in " + store.dir + ". Try: redis-cli -p "
+                + Address.parse(first).port() + ", or open http://" + first + "/");
     }
 }

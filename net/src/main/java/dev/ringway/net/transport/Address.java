@@ -26,6 +26,14 @@ public record Address(String host, int port) {
         return new Address(text.substring(0, colon).replaceFirst("^\\[(.+)]$", "$1"), port);
     }
 
+    public static boolean isHostAndPort(String text) {
+        try {
+            return !parse(text).isUnix();
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
     public boolean isUnix() {
         return host.startsWith("/");
     }

@@ -1,36 +1,43 @@
 package dev.ringway.store.change;
 
+import dev.ringway.cluster.Attendance;
 import dev.ringway.membership.Cluster;
-import dev.ringway.net.transport.Loop;
-import dev.ringway.store.engine.Engine;
-import dev.ringway.store.peer.Mesh;
+import dev.ringway.membership.Follower;
+import dev.ringway.membership.Loop;
+import dev.ringway.membership.StoreCluster;
 import dev.ringway.store.rocksdb.RocksStorage;
-import dev.ringway.store.route.Directory;
-import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import dev.ringway.store.rocksdb.SlotSpace;
+import java.util.List;
 
-/** A node's part in a planned change. */
+/** A node's part in planned changes: it moves the slots that it coordinates, and cleans up those that it has lost. */
 public final class HandoverDriver implements AutoCloseable {
+    private final SlotSpace space;
+    private final List<Loop> threads;
+
     /**
      * What the driver works with.
      *
-     * @param errands runs what may block, such as a commit
-     * @param stop ends the node, with the reason
+     * @param stop ends the node in good order, once it has left the store
      */
-    public record Parts(
-            Loop loop,
-            Engine engine,
-            Mesh mesh,
-            RocksStorage storage,
-            Cluster cluster,
-            Executor errands,
-            Consumer<Throwable> stop) {}
+    public record Parts(Lookout lookout, RocksStorage storage, Cluster cluster, Follower follower, Runnable stop) {}
 
-    public HandoverDriver(Parts parts) {}
+    /** Starts its threads. */
+    public HandoverDriver(Parts parts) {
+        long self = parts.lookout.engine().self();
+        Follower follower = parts.follower;
+        follower.update(own -> own.withDetail(Attendance.MEMBER, Long.toString(self)));
+        space = parts.storage.space();
+        threads = List.of(
+                new Loop("move slots", new Stepper(follower, new StoreCluster(parts.cluster), parts.lookout)::run),
+                new Loop("free disk space", new Cleaner(self, follower, space, parts.stop)::run),
+                new Loop("estimate sizes", new Sizer(self, follower, space)::run));
+        threads.forEach(Loop::start);
+    }
 
-    /** Takes the first map and each newer one, on the loop, after the protocol has learnt it. */
-    public void follow(Directory directory) {}
-
+    /** Returns once nothing uses the storage. A step that is on its way to the home may still arrive. */
     @Override
-    public void close() {}
+    public void close() {
+        threads.forEach(Loop::close);
+        space.close();
+    }
 }

@@ -1,4 +1,4 @@
-/** Carries a planned change through: flips the slots that this node has copied. */
+/** Carries a planned change through: begins and flips handovers, and frees the space of slots that have left. */
 @NullMarked
 package dev.ringway.store.change;
 

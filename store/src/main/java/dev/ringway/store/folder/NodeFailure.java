@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The node cannot start or go on. The message tells the operator why, and what to do. */
 public final class NodeFailure extends RuntimeException {
+    private static final String START_AGAIN = "', and start the node again";
+
     public NodeFailure(String message) {
         this(message, null);
     }
@@ -16,6 +18,11 @@ public final class NodeFailure extends RuntimeException {
     public static NodeFailure needsReplacing(String cause, String node) {
         return new NodeFailure(
                 cause + ". The other replicas have its data: empty the folder, run 'ringway cluster replace " + node
-                        + " " + node + "', and start the node again");
+                        + " " + node + START_AGAIN);
+    }
+
+    /** Returns the message, with any command in it completed by where the map is. */
+    public String messageFor(String map) {
+        return String.valueOf(getMessage()).replace(START_AGAIN, " --map " + map + START_AGAIN);
     }
 }

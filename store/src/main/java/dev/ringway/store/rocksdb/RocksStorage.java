@@ -124,6 +124,11 @@ public final class RocksStorage implements Storage, AutoCloseable {
         syncer.request(ticket);
     }
 
+    /** Returns a new view for other threads, which the caller closes before this. */
+    public SlotSpace space() {
+        return new SlotSpace(database, this, tuning.options.blobGarbageCollectionAgeCutoff());
+    }
+
     private interface Step {
         void run() throws RocksDBException;
     }
