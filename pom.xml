@@ -33,6 +33,7 @@
     <module>store</module>
     <module>simulation</module>
     <module>cli</module>
+    <module>store-tests</module>
     <module>examples</module>
     <module>testing</module>
     <module>bench</module>

@@ -16,5 +16,11 @@
       <artifactId>ringway-replication</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
+      <artifactId>ringway-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
