@@ -1,5 +1,6 @@
 package dev.ringway.datatypes;
 
+import dev.ringway.datatypes.value.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** The commands on named keys that the store has. */
@@ -67,6 +68,15 @@ public final class Meanings {
             case "type" -> AnyType::type;
             default -> null;
         };
+    }
+
+    /** Returns the error of a command that names no keys because its count of them is wrong. */
+    public static String faultInKeyCount(Arguments arguments) {
+        try {
+            throw new IllegalArgumentException("its keys end at argument " + Strings.endOfPairs(arguments));
+        } catch (Refusal refusal) {
+            return refusal.error();
+        }
     }
 
     /** Returns whether a command surely writes without reading, which spares the store a lookup. */

@@ -24,7 +24,7 @@ public record ScanOptions(Glob pattern, long count, String type, boolean withVal
     /** Returns a cursor, which is unsigned. */
     public static long cursor(Arguments arguments, int argument) {
         try {
-            return Long.parseUnsignedLong(arguments.text(argument));
+            return Long.parseUnsignedLong(arguments.text(argument).stripLeading());
         } catch (NumberFormatException e) {
             throw new Refusal("ERR invalid cursor");
         }

@@ -74,13 +74,10 @@ final class Strings {
     static void getEx(Arguments arguments, Keyspace keys, Answer answer) {
         SetOptions options = new SetOptions(arguments, 2, SetOptions.OF_GETEX);
         byte[] key = arguments.bytes(1);
+        long deadline = options.deadline(keys);
         byte[] stored = keys.get(key, STRING);
         show(stored, answer);
-        if (stored == null) {
-            return;
-        }
-        long deadline = options.deadline(keys);
-        if (deadline != Keyspace.NO_DEADLINE) {
+        if (stored != null && deadline != Keyspace.NO_DEADLINE) {
             keys.put(key, stored, deadline);
         } else if (options.persists()) {
             Expiry.persist(key, keys);
@@ -128,7 +125,8 @@ final class Strings {
         answer.flag(true);
     }
 
-    static void setManyExpiring(Arguments arguments, Keyspace keys, Answer answer) {
+    /** Returns the argument after the last pair of an {@code MSETEX}. */
+    static int endOfPairs(Arguments arguments) {
         Refusal badCount = new Refusal("ERR invalid numkeys value or out of range");
         long pairs = Numbers.parse(arguments.text(1), () -> badCount);
         if (pairs < 1 || pairs > Integer.MAX_VALUE) {
@@ -137,7 +135,11 @@ final class Strings {
         if (2 + 2 * pairs > arguments.count()) {
             throw Refusal.syntax();
         }
-        int end = 2 + 2 * (int) pairs;
+        return 2 + 2 * (int) pairs;
+    }
+
+    static void setManyExpiring(Arguments arguments, Keyspace keys, Answer answer) {
+        int end = endOfPairs(arguments);
         SetOptions options = new SetOptions(arguments, end, SetOptions.OF_MSETEX);
         long deadline = options.deadline(keys);
         for (int at = 2; at < end; at += 2) {

@@ -36,8 +36,10 @@ class ParsersTest {
 
     @Test
     void floatsAddAsPeopleExpect() {
-        assertThat(LongDouble.parse("0.1", "").plus(LongDouble.parse("0.2", ""))).isEqualTo("0.3");
-        assertThat(LongDouble.parse("5.0e3", "").plus(LongDouble.parse("0x10", ""))).isEqualTo("5016");
+        assertThat(LongDouble.parse("0.1", "").plus(LongDouble.parse("0.2", "")))
+                .isEqualTo("0.3");
+        assertThat(LongDouble.parse("5.0e3", "").plus(LongDouble.parse("0x10", "")))
+                .isEqualTo("5016");
     }
 
     @Test
@@ -52,7 +54,8 @@ class ParsersTest {
                     try {
                         assertThat(new Glob(text + "x").matches("")).isFalse();
                         new Glob(text).matches(text);
-                        assertThat(LongDouble.parse(text, "").plus(LongDouble.ZERO)).matches("-?\\d+(\\.\\d*[1-9])?");
+                        assertThat(LongDouble.parse(text, "").plus(LongDouble.ZERO))
+                                .matches("-?\\d+(\\.\\d*[1-9])?");
                     } catch (Refusal refusal) {
                         assertThat(refusal.error()).doesNotContain("null");
                     }

@@ -69,8 +69,9 @@ class DeploymentTest {
                 IntStream.rangeClosed(0, 4)
                         .mapToObj(node -> node == 0 ? "name,address" : "n" + node + ",127.0.0.1:" + site.port(node))
                         .toList());
-        List<List<String>> increments =
-                IntStream.range(0, 200).mapToObj(key -> List.of("incr", "k" + key)).toList();
+        List<List<String>> increments = IntStream.range(0, 200)
+                .mapToObj(key -> List.of("incr", "k" + key))
+                .toList();
         try (Program etcd = startEtcd()) {
             Program.run(site.command(("cluster init --servers servers.csv --algorithm slots --replicas 3 --map " + map)
                             .split(" "))

@@ -93,7 +93,9 @@ class FaultsTest {
             client.call("set", key, "first");
             CLUSTER.signal("STOP", 1);
             assertThat(client.text("set", key, "stale")).matches("-ERR outcome unknown.*|OK");
-            Await.until("a later write is done", () -> client.text("set", key, "later").equals("OK"));
+            Await.until(
+                    "a later write is done",
+                    () -> client.text("set", key, "later").equals("OK"));
             CLUSTER.signal("CONT", 1);
             Await.until("the node has its slots back", () -> CLUSTER.info(2, "slots_serving") < 5500);
             assertThat(client.text("get", key)).isEqualTo("later");
@@ -103,11 +105,13 @@ class FaultsTest {
     @Test
     void aCleanRestartCostsOtherNodesClientsNothingAndTellsAStaleClusterClient() {
         List<String> keys = keysOfFirstNode("restart:", 600);
-        List<List<String>> reads = keys.stream().map(key -> List.of("exists", key)).toList();
+        List<List<String>> reads =
+                keys.stream().map(key -> List.of("exists", key)).toList();
         AtomicBoolean done = new AtomicBoolean();
         CompletableFuture<Void> counting = CompletableFuture.runAsync(() -> countUntil(done, keys.get(0)));
         CLUSTER.signal("TERM", 1);
-        Await.until("the node has stopped", () -> !Files.exists(CLUSTER.folderOf(1).resolve("pid")));
+        Await.until(
+                "the node has stopped", () -> !Files.exists(CLUSTER.folderOf(1).resolve("pid")));
         Await.until(
                 "the others serve all slots",
                 () -> CLUSTER.info(2, "slots_serving") + CLUSTER.info(3, "slots_serving") == SlotTable.SLOTS);
@@ -135,7 +139,8 @@ class FaultsTest {
     }
 
     private static void countUntil(AtomicBoolean done, String key) {
-        List<List<String>> increments = Stream.generate(() -> List.of("incr", key)).limit(20).toList();
+        List<List<String>> increments =
+                Stream.generate(() -> List.of("incr", key)).limit(20).toList();
         try (RespClient client = CLUSTER.client(3)) {
             for (long count = 0; !done.get(); ) {
                 for (Object reply : client.pipeline(increments)) {

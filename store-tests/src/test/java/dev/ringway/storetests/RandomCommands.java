@@ -31,7 +31,7 @@ final class RandomCommands {
         int damage = random.nextInt(40);
         if (damage == 0 && command.size() > 1) {
             command.remove(command.size() - 1);
-        } else if (damage == 1) {
+        } else if (damage == 1 && command.size() > 1) {
             command.add(key());
         }
         return command;
@@ -54,10 +54,12 @@ final class RandomCommands {
             case "K" -> into.add(key());
             case "F" -> into.add(pick("f|g|h|fg|10|"));
             case "V" -> into.add(pick("a|b|abcab|bcaba||1|-7|007|1.5| 1|\r\n\0\u00ff"));
-            case "N" -> into.add(pick("0|1|-1|42|+1|-0|x||9223372036854775807|-9223372036854775808|9223372036854775808"));
+            case "N" ->
+                into.add(pick("0|1|-1|42|+1|-0|x||9223372036854775807|-9223372036854775808|9223372036854775808"));
             case "D" ->
-                into.add(pick("0.1|0.2|-0.3|1e3|.5|5.|-1e-20|3.0e30|1e4932|1e5000|1e-5000|inf|-inf|nan|0x1.8p1|1 |1e|-0||"
-                        + random.nextGaussian() * 1000));
+                into.add(pick(
+                        "0.1|0.2|-0.3|1e3|.5|5.|-1e-20|3.0e30|1e4932|1e5000|1e-5000|inf|-inf|nan|0x1.8p1|1 |1e|-0||"
+                                + random.nextGaussian() * 1000));
             case "I" -> into.add(pick("0|1|2|3|-1|-2|-100|100|x"));
             case "O" -> into.add(pick("0|1|5|-1|x"));
             // Each relative time is new, so that no comparison hangs on a millisecond.

@@ -53,7 +53,8 @@ class RealClientsTest {
                 cluster ? RedisClusterClient.create(new HostAndPort(HOST, port)) : RedisClient.create(HOST, port)) {
             for (int number = 0; number < KEYS; number++) {
                 String key = prefix + number;
-                assertThat(jedis.set(key, "1", SetParams.setParams().nx().px(600_000))).isEqualTo("OK");
+                assertThat(jedis.set(key, "1", SetParams.setParams().nx().px(600_000)))
+                        .isEqualTo("OK");
                 assertThat(jedis.incr(key)).isEqualTo(2);
                 jedis.hset(key + "h", "f", "v");
                 assertThat(jedis.hgetAll(key + "h")).isEqualTo(Map.of("f", "v"));
@@ -73,7 +74,8 @@ class RealClientsTest {
     }
 
     private static void exercise(RedisClusterCommands<String, String> lettuce, String prefix) {
-        String[] keys = IntStream.range(0, KEYS).mapToObj(number -> prefix + number).toArray(String[]::new);
+        String[] keys =
+                IntStream.range(0, KEYS).mapToObj(number -> prefix + number).toArray(String[]::new);
         for (String key : keys) {
             assertThat(lettuce.set(key, "1", SetArgs.Builder.nx().ex(600))).isEqualTo("OK");
             assertThat(lettuce.incrbyfloat(key, 0.5)).isEqualTo(1.5);
@@ -122,8 +124,7 @@ class RealClientsTest {
                   }
                   process.exit(0);
                 })();
-                """.formatted(port, prefix)))
-                .isEqualTo("60 3,3\n".repeat(4));
+                """.formatted(port, prefix))).isEqualTo("60 3,3\n".repeat(4));
     }
 
     @ParameterizedTest
@@ -160,7 +161,8 @@ class RealClientsTest {
                     .cacheDefaults(RedisCacheConfiguration.defaultCacheConfig().entryTtl(Duration.ofMinutes(10)))
                     .build()
                     .getCache(prefix);
-            IntStream.range(0, KEYS).forEach(key -> assertThat(cache.putIfAbsent(key, "first")).isNull());
+            IntStream.range(0, KEYS)
+                    .forEach(key -> assertThat(cache.putIfAbsent(key, "first")).isNull());
             assertThat(cache.get(7, () -> "second")).isEqualTo("first");
             cache.evictIfPresent(7);
             assertThat(cache.get(7, () -> "second")).isEqualTo("second");

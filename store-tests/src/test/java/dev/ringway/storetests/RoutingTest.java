@@ -68,13 +68,16 @@ class RoutingTest {
         List<String> keys = fill(3000);
         assertThat(other.call("dbsize")).isEqualTo(3000L);
         assertThat(scan(other, "count", 70)).isEqualTo(keys.stream().sorted().toList());
-        assertThat(scan(other, "match", "key:1?", "count", 2000)).containsExactly("key:10", "key:12", "key:14", "key:16", "key:18");
+        assertThat(scan(other, "match", "key:1?", "count", 2000))
+                .containsExactly("key:10", "key:12", "key:14", "key:16", "key:18");
         assertThat(other.text("keys", "key:2[0]")).isEqualTo("[key:20]");
         assertThat(other.text("randomkey")).isIn(keys);
         plain.call("hset", "only-hash", "f", "v");
         assertThat(scan(other, "type", "hash", "count", 5000)).containsExactly("only-hash");
 
-        Await.until("the nodes' shares add up", () -> IntStream.rangeClosed(1, 3).mapToLong(RoutingTest::share).sum() == 3001);
+        Await.until(
+                "the nodes' shares add up",
+                () -> IntStream.rangeClosed(1, 3).mapToLong(RoutingTest::share).sum() == 3001);
     }
 
     private static long share(int node) {
@@ -113,7 +116,10 @@ class RoutingTest {
         List<List<String>> transaction = List.of(List.of("multi"), List.of("set", "watched", "2"), List.of("exec"));
         assertThat(plain.pipeline(transaction)).last().isNull();
         assertThat(plain.text("watch", "watched", "b")).startsWith("-CROSSSLOT");
-        assertThat(plain.pipeline(transaction)).last().as("after a watch that failed").isNull();
+        assertThat(plain.pipeline(transaction))
+                .last()
+                .as("after a watch that failed")
+                .isNull();
         assertThat(plain.pipeline(transaction)).last().isEqualTo(List.of("OK"));
     }
 
@@ -131,7 +137,8 @@ class RoutingTest {
         assertThat(other.text("get", "{a}large").equals(largest)).isTrue();
         assertThat(plain.text("append", "{a}large", "v")).contains("maximum allowed size (15 MiB)");
         assertThat(plain.text("setrange", "{a}far", Long.MAX_VALUE, "v")).contains("maximum allowed size");
-        assertThat(plain.text(command("mget", Stream.generate(() -> "{a}large").limit(1000).toList())))
+        assertThat(plain.text(command(
+                        "mget", Stream.generate(() -> "{a}large").limit(1000).toList())))
                 .contains("larger than 64 MiB");
         assertThat(plain.text("set", "k".repeat(70_000), 1)).contains("a key may have 64 KiB");
         assertThat(plain.call("del", "{a}large")).isEqualTo(1L);

@@ -48,12 +48,12 @@ class ValkeyAgreementTest {
                         .findFirst()
                         .ifPresent(at -> differences.putIfAbsent(
                                 batch.get(at).get(0),
-                                ("%s gave %s, not %s, after %s"
-                                                .formatted(
-                                                        batch.get(at),
-                                                        actual.get(at),
-                                                        expected.get(at),
-                                                        batch.subList(Math.max(0, at - 12), at)))
+                                "%s gave %s, not %s, after %s"
+                                        .formatted(
+                                                batch.get(at),
+                                                actual.get(at),
+                                                expected.get(at),
+                                                batch.subList(Math.max(0, at - 12), at))
                                         .replace("\r\n", "~")));
             }
         }
@@ -93,8 +93,10 @@ class ValkeyAgreementTest {
     @Test
     void dumpsGoBothWaysInEveryEncoding() {
         Random random = new Random(1);
-        List<String> values = new ArrayList<>(List.of("", "0", "127", "-1", "4095", "-4096", "32767", "-8388608", "007"));
-        values.addAll(List.of("2147483647", "-9223372036854775808", "x".repeat(64), "ab".repeat(3000), "y".repeat(70_000)));
+        List<String> values =
+                new ArrayList<>(List.of("", "0", "127", "-1", "4095", "-4096", "32767", "-8388608", "007"));
+        values.addAll(
+                List.of("2147483647", "-9223372036854775808", "x".repeat(64), "ab".repeat(3000), "y".repeat(70_000)));
         values.add(random.ints(20_000, 0, 256)
                 .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
                 .toString());

@@ -84,7 +84,10 @@ final class Workload implements AutoCloseable {
         if (!reply.startsWith("-")) {
             long seen = kind == 0 || reply.equals("null") ? 0 : Long.parseLong(reply) - (kind == 2 ? 1 : 0);
             history.done(
-                    start, end, List.of(command) + " = " + reply, old -> kind == 0 || old == seen ? effect.apply(old) : null);
+                    start,
+                    end,
+                    List.of(command) + " = " + reply,
+                    old -> kind == 0 || old == seen ? effect.apply(old) : null);
             writes.addAndGet(key, kind < 3 ? 1 : 0);
             return;
         }

@@ -69,13 +69,15 @@ public final class StoreNode implements AutoCloseable {
     private static final long REVIEW_MILLIS = 100;
     private static final long GOSSIP_DELAY_MILLIS = 3000;
     private static final long POLL_MILLIS = 20;
-    private static final Duration FAREWELL = Duration.ofSeconds(2);
+    private static final Duration FAREWELL = Duration.ofSeconds(3);
 
     private final NodeSettings settings;
     private final DataFolder folder;
     private final Loop loop;
     private final Engine engine;
     private final Health health;
+    private final Mesh mesh;
+    private final Reception reception;
     private final Clients clients;
     private final Listener listener;
     private final Deque<Runnable> closers;
@@ -115,7 +117,7 @@ public final class StoreNode implements AutoCloseable {
         Loops loops = new Loops("ringway-node", 1);
         closers.push(loops::close);
         loop = loops.all().get(0);
-        Mesh mesh = new Mesh(
+        mesh = new Mesh(
                 loop,
                 new Credentials(map.cluster(), self.id(), settings.secret()),
                 settings.tls().map(NodeSettings.Encryption::calling).orElse(null),
@@ -132,7 +134,8 @@ public final class StoreNode implements AutoCloseable {
         Workbench bench = new Workbench(loop, Runtime.getRuntime().maxMemory() / 10);
         Router router = new Router(loop, engine, mesh, bench, maps::directory);
         mesh.on(Kind.PROTOCOL, (link, message) -> engine.receive(message));
-        mesh.on(Kind.FORWARD, new Reception(engine, bench)::receive);
+        reception = new Reception(engine, bench);
+        mesh.on(Kind.FORWARD, reception::receive);
         mesh.watch(health::reviewSuspects);
         clients = new Clients(
                 new Limits(settings.maxClients(), MAX_REQUEST_BYTES, Limits.DEFAULT.unreadBytes()),
@@ -256,18 +259,30 @@ public final class StoreNode implements AutoCloseable {
                 : failure;
     }
 
+    private void linger(BooleanSupplier until) {
+        when(until)
+                .completeOnTimeout(null, FAREWELL.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    private boolean leavePeers() {
+        if (reception.isIdle()) {
+            mesh.leave();
+        }
+        return mesh.isAlone();
+    }
+
     /** Hands its slots to the other replicas, answers what its clients have asked, and stops. */
     @Override
     public synchronized void close() {
         try {
             if (!ended.isDone()) {
                 loop.execute(() -> engine.tell(Replicator::leave));
-                when(() -> engine.status().coordinated() == 0)
-                        .completeOnTimeout(null, FAREWELL.toMillis(), TimeUnit.MILLISECONDS)
-                        .join();
+                linger(() -> engine.status().coordinated() == 0);
                 listener.close();
                 clients.dismiss();
                 clients.awaitNone(FAREWELL);
+                linger(this::leavePeers);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -47,7 +47,8 @@ interface Contender extends AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Failures reach the future given.
-    private static void repeat(Tally tally, Function<byte[], CompletionStage<?>> request, CompletableFuture<Void> done) {
+    private static void repeat(
+            Tally tally, Function<byte[], CompletionStage<?>> request, CompletableFuture<Void> done) {
         long sentAt = System.nanoTime();
         request.apply(tally.nextKey()).whenComplete((reply, failure) -> {
             if (failure != null) {

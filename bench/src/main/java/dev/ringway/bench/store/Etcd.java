@@ -1,15 +1,11 @@
 package dev.ringway.bench.store;
 
-import dev.ringway.testing.Await;
-import dev.ringway.testing.Ports;
 import com.google.common.util.concurrent.FutureCallback;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
 import com.google.protobuf.ByteString;
-import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
-import io.grpc.ManagedChannel;
-import java.util.concurrent.CompletableFuture;
+import dev.ringway.testing.Await;
+import dev.ringway.testing.Ports;
 import io.etcd.jetcd.api.Compare;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.MaintenanceGrpc;
@@ -20,7 +16,11 @@ import io.etcd.jetcd.api.RequestOp;
 import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
 import io.etcd.jetcd.api.TxnRequest;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -37,7 +37,8 @@ final class Etcd implements Contender {
                 .mapToObj(node -> "e" + node + "=" + url(3 + node))
                 .collect(Collectors.joining(","));
         for (int node = 0; node < 3; node++) {
-            servers.start("etcd --config-file etcd.yml", "etcd.yml", """
+            servers.start(
+                    "etcd --config-file etcd.yml", "etcd.yml", """
                     name: e%d
                     data-dir: data
                     listen-client-urls: %2$s
@@ -49,7 +50,8 @@ final class Etcd implements Contender {
         }
         channels = IntStream.range(0, 3).mapToObj(this::connect).toList();
         Await.until("etcd has a leader", () -> channels.stream().anyMatch(Etcd::leads));
-        keys = KVGrpc.newFutureStub(channels.stream().filter(Etcd::leads).findAny().orElseThrow());
+        keys = KVGrpc.newFutureStub(
+                channels.stream().filter(Etcd::leads).findAny().orElseThrow());
     }
 
     private String url(int offset) {
@@ -91,7 +93,10 @@ final class Etcd implements Contender {
     }
 
     private static PutRequest put(ByteString key, Load load) {
-        return PutRequest.newBuilder().setKey(key).setValue(ByteString.copyFrom(load.randomValue())).build();
+        return PutRequest.newBuilder()
+                .setKey(key)
+                .setValue(ByteString.copyFrom(load.randomValue()))
+                .build();
     }
 
     private CompletionStage<RangeResponse> get(ByteString key) {
@@ -100,7 +105,10 @@ final class Etcd implements Contender {
 
     private CompletionStage<?> putIf(ByteString key, long version, Load load) {
         return stage(keys.txn(TxnRequest.newBuilder()
-                .addCompare(Compare.newBuilder().setKey(key).setTarget(Compare.CompareTarget.VERSION).setVersion(version))
+                .addCompare(Compare.newBuilder()
+                        .setKey(key)
+                        .setTarget(Compare.CompareTarget.VERSION)
+                        .setVersion(version))
                 .addSuccess(RequestOp.newBuilder().setRequestPut(put(key, load)))
                 .build()));
     }

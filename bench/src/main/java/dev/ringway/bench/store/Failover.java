@@ -39,8 +39,8 @@ final class Failover {
     static double valkeyCluster() {
         int port = Ports.freeRun(12);
         try (Servers servers = new Servers()) {
-            List<String> create =
-                    new ArrayList<>(List.of(Valkey.PROGRAMS.resolve("valkey-cli").toString(), "--cluster", "create"));
+            List<String> create = new ArrayList<>(
+                    List.of(Valkey.PROGRAMS.resolve("valkey-cli").toString(), "--cluster", "create"));
             for (int node = 0; node < 6; node++) {
                 Valkey.start(servers, port + node, "cluster-enabled yes\ncluster-port " + (port + 6 + node));
                 create.add("127.0.0.1:" + (port + node));

@@ -7,9 +7,9 @@ import dev.ringway.testing.RespClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Our store, as {@code ringway up} runs it.

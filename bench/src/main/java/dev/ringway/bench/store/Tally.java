@@ -12,7 +12,8 @@ final class Tally {
     private final long nanos;
     private final boolean filling;
     private final AtomicLong nextKey = new AtomicLong();
-    private final Histogram latencies = new ConcurrentHistogram(Duration.ofMinutes(1).toNanos(), 3);
+    private final Histogram latencies =
+            new ConcurrentHistogram(Duration.ofMinutes(1).toNanos(), 3);
     private volatile long lastReply;
 
     private Tally(Load load, long nanos, boolean filling) {

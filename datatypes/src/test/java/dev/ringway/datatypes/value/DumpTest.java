@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 
 class DumpTest {
     // {a: 5, b: -300}, as Redis 6 and as Redis 7 pack it.
-    private static final String ZIPLIST = "0d17" + "1700000012000000" + "0400" + "000161" + "03f6" + "020162" + "03c0d4fe" + "ff";
+    private static final String ZIPLIST =
+            "0d17" + "1700000012000000" + "0400" + "000161" + "03f6" + "020162" + "03c0d4fe" + "ff";
     private static final String LISTPACK = "1012" + "120000000400" + "816102" + "0501" + "816202" + "ded402" + "ff";
     private static final String COMPRESSED = "00c3050c" + "0061e00200";
 
@@ -25,7 +26,9 @@ class DumpTest {
 
     @Test
     void storedValuesKeepTheirEncodingForGood() {
-        assertThat(Type.STRING.store("hi".getBytes(ISO_8859_1), 0, 2)).asHexString().isEqualTo("006869");
+        assertThat(Type.STRING.store("hi".getBytes(ISO_8859_1), 0, 2))
+                .asHexString()
+                .isEqualTo("006869");
         assertThat(Hash.store(new TreeMap<>(Map.of("", "x", "f", "v".repeat(130)))))
                 .asHexString()
                 .isEqualTo("01" + "00" + "0178" + "0166" + "8201" + "76".repeat(130));

@@ -141,7 +141,7 @@ final class Multi {
             throw notInTransaction(command);
         }
         count(request.end());
-        if (Single.has(command)) {
+        if (Single.fits(command, request)) {
             Single single = new Single(command, request, client.isResp3());
             if (single.slot() == Single.SEVERAL_SLOTS) {
                 throw client.crossSlot();
@@ -186,7 +186,7 @@ final class Multi {
         RespWriter out = new RespWriter(new Bytes(), client.isResp3()).array(queued.size());
         Iterator<Frame> next = replies.iterator();
         for (Step step : queued) {
-            if (Single.has(step.command)) {
+            if (Single.fits(step.command, step.request)) {
                 next.next().addTo(out.bytes());
             } else if (step.command == Command.UNWATCH) {
                 out.ok();

@@ -1,5 +1,6 @@
 package dev.ringway.store.frontend;
 
+import dev.ringway.datatypes.Meanings;
 import dev.ringway.datatypes.value.Refusal;
 import dev.ringway.net.command.Command;
 import dev.ringway.net.frontend.Reply;
@@ -8,6 +9,7 @@ import dev.ringway.net.frontend.Service;
 import dev.ringway.net.resp.Request;
 import dev.ringway.net.resp.RespWriter;
 import dev.ringway.net.transport.Loop;
+import dev.ringway.store.job.RequestArguments;
 import dev.ringway.store.job.Single;
 import io.netty.channel.Channel;
 import java.util.EnumSet;
@@ -56,7 +58,7 @@ public final class StoreFrontend extends RespFrontend {
             if (multi.isOpen() || command.kind() == Command.Kind.TRANSACTION) {
                 return multi.handle(command, request);
             }
-            if (Single.has(command)) {
+            if (Single.fits(command, request)) {
                 run(command, request.copy());
             } else if (Walks.COMMANDS.contains(command)) {
                 return awaitIdle() && Walks.start(this, command, request);
@@ -93,6 +95,8 @@ public final class StoreFrontend extends RespFrontend {
     void answerHere(Command command, Request request, RespWriter out) {
         if (command.kind() == Command.Kind.CONNECTION) {
             session.answer(command, request, out);
+        } else if (Single.has(command)) {
+            out.error(Meanings.faultInKeyCount(new RequestArguments(request)));
         } else {
             new ServerCommands(backend, routing).answer(command, request, out);
         }

@@ -36,7 +36,7 @@ public final class Single implements KeyedJob {
     private final int slot;
     private final Access access;
 
-    /** Keeps the request, which has a valid arity and fills its array. The store {@link #has} the command. */
+    /** Keeps the request, which has a valid arity and fills its array. It {@link #fits}. */
     public Single(Command command, Request request, boolean resp3) {
         this.command = command;
         this.resp3 = resp3;
@@ -63,12 +63,16 @@ public final class Single implements KeyedJob {
         return MEANINGS.containsKey(command);
     }
 
-    /** A request with a wrong count of keys names none. It gets a stand-in, and the coordinator gives it its error. */
+    /** Returns whether the store has the command, and the request names keys. One with a wrong count names none. */
+    public static boolean fits(Command command, Request request) {
+        return has(command) && (!command.keys().areMovable() || command.keys().in(request).length > 0);
+    }
+
     public static List<byte[]> keysOf(Command command, Request request) {
         int[] places = command.keys().in(request);
-        byte[][] keys = new byte[Math.max(1, places.length)][];
+        byte[][] keys = new byte[places.length][];
         for (int key = 0; key < keys.length; key++) {
-            keys[key] = places.length == 0 ? new byte[0] : request.argument(places[key]);
+            keys[key] = request.argument(places[key]);
         }
         return Arrays.asList(keys);
     }
@@ -95,7 +99,7 @@ public final class Single implements KeyedJob {
             throw in.damaged("a command is malformed");
         }
         Command command = request.count() == 0 ? null : Commands.named(request, 0);
-        if (command == null || !has(command) || !command.accepts(request)) {
+        if (command == null || !command.accepts(request) || !fits(command, request)) {
             throw in.damaged("a command is unknown");
         }
         Single single = new Single(command, request, resp3);

@@ -5,6 +5,8 @@ public enum Kind {
     HANDSHAKE,
     /** Why the other side is about to close, in words. */
     REFUSAL,
+    /** The sender is stopping: it has answered every job that it ran, and runs no more. */
+    FAREWELL,
     /** The sender's monotonic clock. */
     PULSE,
     /** A message of the replication protocol. */

@@ -50,6 +50,7 @@ public final class Mesh implements Network {
     private Map<Long, Member> members = Map.of();
     private long lastBeat = Monotonic.millis();
     private long awakeSince;
+    private boolean leaving;
 
     /** {@code resolver} looks up host names, which may block. */
     public Mesh(Loop loop, Credentials self, @Nullable SslContext tls, Executor resolver) {
@@ -88,7 +89,7 @@ public final class Mesh implements Network {
             }
         }
         for (Member member : members.values()) {
-            if (member.id() < self.member() && !open.containsKey(member.id()) && calling.add(member.id())) {
+            if (!leaving && member.id() < self.member() && !open.containsKey(member.id()) && calling.add(member.id())) {
                 resolver.execute(() -> resolve(member));
             }
         }
@@ -121,6 +122,9 @@ public final class Mesh implements Network {
     private PeerLink link(Channel channel, long callee) {
         PeerLink link = new PeerLink(this, loop, channel, self, callee);
         links.add(link);
+        if (leaving) {
+            link.sayFarewell();
+        }
         return link;
     }
 
@@ -185,6 +189,16 @@ public final class Mesh implements Network {
         if (link != null && link.backlog() < MOST_BACKLOG) {
             link.send(kind, bytes, length);
         }
+    }
+
+    /** Takes no more frames, and tells the peers so. Every job that they forwarded must have been answered. */
+    public void leave() {
+        leaving = true;
+        links.forEach(PeerLink::sayFarewell);
+    }
+
+    public boolean isAlone() {
+        return open.isEmpty();
     }
 
     /** Sends what waits, ahead of the end of the turn. */

@@ -28,6 +28,8 @@ public final class PeerLink extends Connection {
     private final boolean calling;
     private Bytes outbox = new Bytes();
     private boolean ended;
+    private boolean leaving;
+    private boolean left;
     private long heardAt = Monotonic.millis();
     private long pulse = -1;
     private long pulseHeardAt;
@@ -55,6 +57,19 @@ public final class PeerLink extends Connection {
 
     boolean wasCalling() {
         return calling;
+    }
+
+    /** Returns whether the peer ended it with a {@link Kind#FAREWELL}. */
+    public boolean hasLeft() {
+        return left;
+    }
+
+    /** Leaves the closing to the peer, since closing with unread input could destroy the frames on their way. */
+    void sayFarewell() {
+        if (!leaving) {
+            leaving = true;
+            send(Kind.FAREWELL, new byte[0]);
+        }
     }
 
     public long heardAt() {
@@ -144,12 +159,18 @@ public final class PeerLink extends Connection {
     }
 
     private void take(Kind kind, ByteBuffer payload) {
+        if (leaving && kind != Kind.FAREWELL) {
+            return;
+        }
         if (kind == Kind.REFUSAL) {
             end(InputException.printable(UTF_8.decode(payload).toString()));
         } else if (handshake.isDone() == (kind == Kind.HANDSHAKE)) {
             throw new FormatException("a frame came out of turn");
         } else if (kind == Kind.HANDSHAKE) {
             shakeHands(payload);
+        } else if (kind == Kind.FAREWELL) {
+            left = true;
+            end("it has stopped");
         } else if (kind == Kind.PULSE && payload.remaining() == Long.BYTES) {
             pulse = payload.getLong();
             pulseHeardAt = heardAt;

@@ -50,7 +50,11 @@ final class Forwarder {
         void note(int slot, long coordinator);
     }
 
-    private record Sent(long id, PeerLink link, Job job, Attempt attempt, long voidAt) {}
+    private record Sent(long id, PeerLink link, Job job, Attempt attempt, long voidAt) {
+        boolean mayTakeEffect() {
+            return job.mayWrite() && !link.hasLeft();
+        }
+    }
 
     Forwarder(Loop loop, Mesh mesh, IntToLongFunction coordinators, Hints hints) {
         this.loop = loop;
@@ -112,13 +116,13 @@ final class Forwarder {
                 unanswered.values().stream().filter(order -> isLost(order, now)).toList();
         for (Sent order : lost) {
             unanswered.remove(order.id);
-            order.attempt.ended(order.job.mayWrite() ? Outcome.UNKNOWN : Outcome.INTERRUPTED, Attempt.NO_REPLY);
+            order.attempt.ended(order.mayTakeEffect() ? Outcome.UNKNOWN : Outcome.INTERRUPTED, Attempt.NO_REPLY);
         }
         reviewLater();
     }
 
     private boolean isLost(Sent order, long now) {
-        if (now <= order.voidAt && order.job.mayWrite()) {
+        if (now <= order.voidAt && order.mayTakeEffect()) {
             return false;
         }
         PeerLink link = order.link;

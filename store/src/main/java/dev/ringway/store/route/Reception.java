@@ -24,9 +24,16 @@ public final class Reception {
     // For each member, the slots in which it will try a job again. Those behind that job must not get ahead of it.
     private final Map<Long, BitSet> refusing = new HashMap<>();
 
+    private int running;
+
     public Reception(Engine engine, Workbench bench) {
         this.engine = engine;
         this.bench = bench;
+    }
+
+    /** Returns whether every job has been answered. */
+    public boolean isIdle() {
+        return running == 0;
     }
 
     public void receive(PeerLink link, ByteBuffer payload) {
@@ -38,6 +45,7 @@ public final class Reception {
         if (!guest.mayRun()) {
             guest.report(Outcome.INTERRUPTED, Attempt.NO_REPLY);
         } else if (link.backlog() < MOST_BACKLOG && bench.admit(order.job())) {
+            running++;
             engine.submit(order.job().toTask(bench, guest));
         } else {
             guest.report(Outcome.OVERLOADED, Attempt.NO_REPLY);
@@ -66,6 +74,7 @@ public final class Reception {
 
         @Override
         public void ended(Outcome outcome, byte[] reply) {
+            running--;
             bench.release(order.job());
             if (outcome == Outcome.MOVED || outcome == Outcome.INTERRUPTED) {
                 refused.set(order.job().slot());

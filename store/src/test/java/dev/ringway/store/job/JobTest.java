@@ -42,7 +42,8 @@ class JobTest {
                         "5701016b",
                         "5801" + get + "0101016b" + "000000000000000709" + "00",
                         "500304050202612a0468617368");
-        SAMPLES.forEach(sample -> assertThat(bytes(Job.read(new ByteReader(sample)))).isEqualTo(sample));
+        SAMPLES.forEach(
+                sample -> assertThat(bytes(Job.read(new ByteReader(sample)))).isEqualTo(sample));
     }
 
     @Test
