@@ -34,7 +34,8 @@ final class RandomCommands {
         } else if (damage == 1 && command.size() > 1) {
             command.add(key());
         }
-        return command;
+        // With no count, the reply is a matter of chance.
+        return command.get(0).equals("hrandfield") && command.size() == 2 ? next() : command;
     }
 
     private String key() {

@@ -9,6 +9,7 @@ import dev.ringway.testing.Checkout;
 import dev.ringway.testing.Ports;
 import dev.ringway.testing.Program;
 import java.io.File;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -62,12 +63,12 @@ final class Cassandra implements Contender {
                 if (!program.process().isAlive()) {
                     throw new AssertionError(program.output());
                 }
-                new Socket("127.0.0." + node, port + 1).close();
+                new Socket(InetAddress.getByAddress(new byte[] {127, 0, 0, (byte) node}), port + 1).close();
             }
             return true;
         });
         session = CqlSession.builder()
-                .addContactPoint(new InetSocketAddress("127.0.0.1", port + 1))
+                .addContactPoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), port + 1))
                 .withLocalDatacenter("datacenter1")
                 .withConfigLoader(DriverConfigLoader.programmaticBuilder()
                         .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "QUORUM")

@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Three members at their defaults. The client is bare gRPC to the leader, which saves etcd a hop. */
 final class Etcd implements Contender {
@@ -117,7 +118,7 @@ final class Etcd implements Contender {
         CompletableFuture<T> stage = new CompletableFuture<>();
         FutureCallback<T> callback = new FutureCallback<>() {
             @Override
-            public void onSuccess(T reply) {
+            public void onSuccess(@Nullable T reply) {
                 stage.complete(reply);
             }
 
