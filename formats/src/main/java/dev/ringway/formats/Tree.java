@@ -123,6 +123,10 @@ public final class Tree {
         return Numbers.decimal(text()).orElseThrow(() -> error(label + " must be a number of 0 or more"));
     }
 
+    public boolean isList() {
+        return items != null;
+    }
+
     public List<Tree> items() {
         if (items == null) {
             throw error(label + " must be a list");

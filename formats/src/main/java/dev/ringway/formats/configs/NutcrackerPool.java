@@ -27,7 +27,7 @@ public final class NutcrackerPool implements Pool {
     public static final List<String> PLACEMENT_SETTINGS =
             Stream.concat(Stream.of("servers"), TWEMPROXY_OPTIONS.stream()).toList();
 
-    /** The settings of twemproxy and of Ringway's proxy that move no key while all servers are up. */
+    /** The rest of the settings of twemproxy and of Ringway's proxy. */
     public static final Set<String> OTHER_SETTINGS = Set.of(
             "listen",
             "timeout",
@@ -44,6 +44,7 @@ public final class NutcrackerPool implements Pool {
             "server_retry_timeout",
             "server_failure_limit",
             "cache",
+            "map",
             "miss_lease",
             "client_auth",
             "redis_user",
@@ -102,19 +103,23 @@ public final class NutcrackerPool implements Pool {
         return NodeList.blaming(file.name(), nodes.lines(), () -> Schemes.place(scheme, nodes.topology()));
     }
 
-    /** Refuses a setting that is not known to leave keys where they are: it may be a typo, or a fork's. */
     @Override
     public Scheme read(NodeList nodes) {
         if (settings.optional("map").isPresent()) {
             throw settings.field("map").error("this pool takes its placement from a map; give that with --map");
         }
+        refuseUnknownSettings();
+        return readPlacement(nodes, distribution());
+    }
+
+    /** Refuses a setting that neither twemproxy nor Ringway has: it may be a typo, or a fork's. */
+    public void refuseUnknownSettings() {
         settings.fields().forEach((setting, value) -> {
             if (!PLACEMENT_SETTINGS.contains(setting) && !OTHER_SETTINGS.contains(setting)) {
                 String name = setting.replaceFirst("(?s)[^\\w-].*", "");
                 throw value.error("unknown setting '" + name + "'; it could change where keys go");
             }
         });
-        return readPlacement(nodes, distribution());
     }
 
     private Scheme readPlacement(NodeList nodes, String distribution) {

@@ -24,6 +24,11 @@ public class Reply {
         client.reserve(this);
     }
 
+    /** Returns whether the client has started no later request. */
+    public final boolean isLatest() {
+        return next == null;
+    }
+
     /** Sends the bytes, or a copy of them once the earlier replies have gone. There may be none. */
     public final void complete(byte[] bytes, int from, int to) {
         client.complete(this, bytes, from, to);

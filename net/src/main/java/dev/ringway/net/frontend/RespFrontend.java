@@ -13,6 +13,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A Redis client's connection. A subclass sees only known commands of valid arity from clients that may send them. */
 public abstract class RespFrontend extends Frontend {
@@ -41,7 +42,7 @@ public abstract class RespFrontend extends Frontend {
     /** Runs when a command was refused before it could start, which dooms an open transaction. */
     protected void refused() {}
 
-    /** Runs on {@code RESET}, which ends a transaction and its watches. */
+    /** Runs on {@code RESET} and on an {@code EXEC} that is refused, either of which ends a transaction and its watches. */
     protected void reset() {}
 
     /** Returns a writer for one reply in this client's protocol. It is good until the next call on this loop. */
@@ -88,11 +89,11 @@ public abstract class RespFrontend extends Frontend {
             throw new ProtocolException("this port speaks the Redis protocol, not HTTP");
         }
         if (!session.isAuthenticated() && !OPEN_TO_ALL.contains(command)) {
-            refuse("NOAUTH Authentication required.");
+            turnDown(command, "NOAUTH Authentication required.");
         } else if (command == null) {
             refuse(Errors.unknownCommand(request));
         } else if (!command.accepts(request)) {
-            refuse(Errors.wrongArity(command.label()));
+            turnDown(command, Errors.wrongArity(command.label()));
         } else if (command == Command.QUIT) {
             answerFromSession(command, request);
             end();
@@ -103,6 +104,15 @@ public abstract class RespFrontend extends Frontend {
             return handle(command, request);
         }
         return true;
+    }
+
+    private void turnDown(@Nullable Command command, String error) {
+        if (command == Command.EXEC) {
+            reset();
+            refuse("EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
+        } else {
+            refuse(error);
+        }
     }
 
     private boolean changeSession(Command command, Request request) {

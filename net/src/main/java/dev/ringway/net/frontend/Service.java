@@ -1,9 +1,6 @@
 package dev.ringway.net.frontend;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ringway.net.command.Command;
-import java.security.MessageDigest;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,14 +20,6 @@ public record Service(String mode, List<String> passwords, Set<Command> commands
     public Service {
         passwords = List.copyOf(passwords);
         commands = Collections.unmodifiableSet(EnumSet.copyOf(commands));
-    }
-
-    boolean admits(byte[] password) {
-        boolean admitted = passwords.isEmpty();
-        for (String known : passwords) {
-            admitted |= MessageDigest.isEqual(password, known.getBytes(UTF_8));
-        }
-        return admitted;
     }
 
     /** Leaves the passwords out. */

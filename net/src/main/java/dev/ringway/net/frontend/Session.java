@@ -95,7 +95,7 @@ public final class Session {
     }
 
     private boolean logIn(String user, byte[] password) {
-        boolean admitted = service.get().admits(password) && user.equals("default");
+        boolean admitted = Passwords.admit(service.get().passwords(), password) && user.equals("default");
         authenticated |= admitted;
         return admitted;
     }

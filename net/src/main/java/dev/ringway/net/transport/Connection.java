@@ -43,10 +43,15 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
 
     protected void afterFlush() {}
 
+    /** Returns how many full buffers one turn may read. A connection that serves many clients needs more than one. */
+    protected int readsPerTurn() {
+        return 1;
+    }
+
     @Override
     public final void handlerAdded(ChannelHandlerContext context) {
         if (context.pipeline().get(SslHandler.class) == null) {
-            channel.config().setRecvByteBufAllocator(loop.sharedReads());
+            channel.config().setRecvByteBufAllocator(loop.sharedReads(readsPerTurn()));
         }
     }
 

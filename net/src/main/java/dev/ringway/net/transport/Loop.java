@@ -111,8 +111,8 @@ public final class Loop implements Executor {
     }
 
     /** Returns an allocator that gives every read the same buffer, for handlers that copy it out at once. */
-    RecvByteBufAllocator sharedReads() {
-        return new DefaultMaxMessagesRecvByteBufAllocator() {
+    RecvByteBufAllocator sharedReads(int readsPerTurn) {
+        return new DefaultMaxMessagesRecvByteBufAllocator(readsPerTurn) {
             @Override
             @SuppressWarnings("deprecation") // The method's own return type.
             public Handle newHandle() {

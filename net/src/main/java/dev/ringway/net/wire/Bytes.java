@@ -6,7 +6,7 @@ import java.util.Arrays;
 
 /** A byte array that grows. Text is one byte a character, so any bytes survive a trip through a string. */
 public final class Bytes {
-    private static final int MOST_SPARE = 16 << 20;
+    private static final int LARGE = 16 << 20;
 
     private byte[] array;
     private int size;
@@ -118,7 +118,8 @@ public final class Bytes {
     }
 
     private void grow(int needed) {
-        array = Arrays.copyOf(array, Math.max(needed, array.length + Math.min(array.length, MOST_SPARE)));
+        int spare = array.length < LARGE ? array.length : array.length / 2;
+        array = Arrays.copyOf(array, Math.max(needed, array.length + spare));
     }
 
     public void removeFirst(int count) {

@@ -83,8 +83,8 @@ class FrontendTest {
                 RespClient valkey = new RespClient(server.port());
                 RespClient ours = start()) {
             for (String line : """
-                    ping|nonsense a b|get|hello 3|auth x|auth a secret|auth a b c|hello 2 auth default x|auth secret\
-                    |nonsense a b|get|ping|ping a|ping a b|echo a|select 0|select 1|select x|select 00|hello 4|hello x|hello 2 x\
+                    ping|nonsense a b|exec|hello 3|auth x|auth a secret|auth a b c|hello 2 auth default x|auth secret\
+                    |nonsense a b|get|exec x|ping|ping a|ping a b|echo a|select 0|select 1|select x|select 00|hello 4|hello x|hello 2 x\
                     |client|client x|client id x|client getname|client setname "a b"|client setname a|client getname\
                     |client setinfo a b|client setinfo lib-name "a b"|client setinfo LIB-VER 1|client capa redirect\
                     |command getkeys mset a 1 b 2|command getkeys ping|command getkeys x|command info x|reset|ping\
