@@ -10,6 +10,10 @@
   <artifactId>ringway-proxy</artifactId>
   <description>The cache proxy.</description>
 
+  <properties>
+    <test.jvm.flags>-Dio.netty.leakDetection.level=paranoid -Dio.netty.customResourceLeakDetector=dev.ringway.proxy.Leaks</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ringway</groupId>
@@ -25,6 +29,32 @@
       <groupId>dev.ringway</groupId>
       <artifactId>ringway-testing</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.spy</groupId>
+      <artifactId>spymemcached</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <version>4.2.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,0 +1,166 @@
+package dev.ringway.proxy.change;
+
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.cluster.Handover;
+import dev.ringway.net.transport.Loop;
+import dev.ringway.placement.Placement;
+import dev.ringway.proxy.route.Router;
+import dev.ringway.proxy.route.Routes;
+import dev.ringway.proxy.server.Fleet;
+import dev.ringway.proxy.server.Server;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Acts on each new map of one pool, wherever it comes from. Thread-safe.
+ *
+ * <p>A map is <em>held</em> once new requests use it, no request under an older one is in flight, and, in the step
+ * that prepares, the servers that are to gain keys are clean. Only then may anyone take the next step.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // These futures never fail.
+public final class Changes {
+    private static final Logger LOG = LoggerFactory.getLogger(Changes.class);
+    private static final long BETWEEN_LOOKS_MILLIS = 2;
+
+    private final Router router;
+    private final Fleet fleet;
+    private final Cleaning cleaning;
+    private CompletableFuture<?> drained = CompletableFuture.completedFuture(true);
+    private Consumer<String> obstacles = obstacle -> {};
+    private String obstacle = "";
+
+    public Changes(Router router) {
+        this.router = router;
+        fleet = router.fleet();
+        cleaning = new Cleaning(router, this::report);
+    }
+
+    Router router() {
+        return router;
+    }
+
+    /** Returns how many servers are being cleaned for a change. */
+    public int sweeps() {
+        return cleaning.sweeps();
+    }
+
+    /** Passes on what holds a change up, and an empty text when nothing does any more. */
+    synchronized void onObstacle(Consumer<String> listener) {
+        obstacles = listener;
+        listener.accept(obstacle);
+    }
+
+    private synchronized void report(String now) {
+        if (!now.equals(obstacle)) {
+            obstacle = now;
+            obstacles.accept(now);
+            if (!now.isEmpty()) {
+                LOG.warn("{}: the change cannot go on: {}", fleet.config().name(), now);
+            }
+        }
+    }
+
+    /** Takes the first map. */
+    synchronized void start(ClusterMap given, Runnable held) {
+        ClusterMap map = fleet.config().cache() ? given : settled(given);
+        Routes routes = new Routes(map, fleet);
+        // A change that was made while no proxy ran has had no steps, so nobody has cleaned for it.
+        if (map.latestEvent().map(event -> event.epoch() == map.epoch()).orElse(true)) {
+            map.previous()
+                    .ifPresent(previous -> cleaning.suspendGainers(ClusterMap.first(map.cluster(), previous), routes));
+        }
+        router.setRoutes(routes);
+        fleet.start();
+        prepare(routes, held);
+    }
+
+    /** Returns why the pool would refuse to go to a placement. This may block. */
+    public Optional<String> objection(Placement target) {
+        return fleet.config().cache()
+                ? Optional.empty()
+                : Stranding.objection(fleet, router.routes().map().placement(), target);
+    }
+
+    /**
+     * Takes a newer map.
+     *
+     * @param inStep whether it is a step of a handover, and no other proxy can be more than one step from this one
+     */
+    synchronized void apply(ClusterMap given, boolean inStep, Runnable held) {
+        boolean cache = fleet.config().cache();
+        ClusterMap map = cache ? given : settled(given);
+        Optional<String> objection = objection(map.placement());
+        report(objection.orElse(""));
+        if (objection.isPresent()) {
+            return;
+        }
+        Routes before = router.routes();
+        Routes next = new Routes(map, fleet);
+        if (cache && !inStep) {
+            cleaning.suspendGainers(before.map(), next);
+        }
+        router.setRoutes(next);
+        fleet.start();
+        before.servers().forEach(Server::closePrivateLinks);
+        boolean ends =
+                !inStep || before.map().handover().filter(Handover::isLastStep).isPresent();
+        drained = CompletableFuture.allOf(drained, drain(before));
+        drained.thenRunAsync(
+                () -> {
+                    if (cache && ends) {
+                        cleaning.cleanSources(before, map.placement());
+                    }
+                    dropOtherServers(next);
+                    prepare(next, held);
+                },
+                fleet.surroundings());
+    }
+
+    // Nothing moves in a pool that is no cache, so it needs no steps.
+    private static ClusterMap settled(ClusterMap map) {
+        Placement target = map.handover().map(Handover::to).orElse(map.placement());
+        return new ClusterMap(map.cluster(), map.epoch(), target, Optional.empty(), Optional.empty(), List.of());
+    }
+
+    private synchronized void dropOtherServers(Routes routes) {
+        if (routes.equals(router.routes())) {
+            fleet.keepOnly(routes.servers());
+        }
+    }
+
+    private void prepare(Routes routes, Runnable held) {
+        routes.map()
+                .handover()
+                .filter(open -> open.step() == Handover.Step.PREPARE)
+                .<CompletableFuture<?>>map(open -> cleaning.prepareGainers(routes, open))
+                .orElse(CompletableFuture.completedFuture(true))
+                .thenRun(() -> {
+                    if (routes.equals(router.routes())) {
+                        report("");
+                        held.run();
+                    }
+                });
+    }
+
+    private CompletableFuture<?> drain(Routes routes) {
+        return CompletableFuture.allOf(fleet.surroundings().eachLoop().stream()
+                .map(loop -> {
+                    CompletableFuture<Boolean> empty = new CompletableFuture<>();
+                    loop.execute(() -> look(routes, loop, empty));
+                    return empty;
+                })
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    private static void look(Routes routes, Loop loop, CompletableFuture<Boolean> empty) {
+        if (routes.isDrained(loop)) {
+            empty.complete(true);
+        } else {
+            loop.schedule(BETWEEN_LOOKS_MILLIS, () -> look(routes, loop, empty));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads nutcracker.yml into checked values. */
+@NullMarked
+package dev.ringway.proxy.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,218 @@
+package dev.ringway.proxy.route;
+
+import dev.ringway.net.frontend.Frontend;
+import dev.ringway.proxy.config.PoolConfig;
+import dev.ringway.proxy.server.Call;
+import dev.ringway.proxy.server.Dialect;
+import dev.ringway.proxy.server.Health;
+import dev.ringway.proxy.server.Link;
+import dev.ringway.proxy.server.Server;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's way to the servers, on its loop. A request for one key that is at home on a healthy server goes by
+ * {@link #direct} and a {@link Forward}; any other becomes a {@link Plan}.
+ *
+ * <p>Where a method says that the client must wait, it has been held, and its request will come again.
+ */
+public final class Dispatcher {
+    private static final long UNSURE_MILLIS = 20;
+
+    final Frontend client;
+    final Router router;
+    private Routes routes;
+    private boolean resp3;
+    private boolean lost;
+    private long position;
+
+    public Dispatcher(Frontend client, Router router) {
+        this.client = client;
+        this.router = router;
+        routes = router.routes();
+    }
+
+    /** Begins a request. Returns false if the client must wait. */
+    public boolean begin(boolean resp3) {
+        this.resp3 = resp3;
+        Routes newest = router.routes();
+        if (!newest.equals(routes)) {
+            // On another server, this request could overtake the client's earlier ones.
+            if (!client.awaitIdle()) {
+                return false;
+            }
+            routes = newest;
+        }
+        Router.Standing standing = router.standing();
+        lost = standing == Router.Standing.LOST;
+        if (standing == Router.Standing.UNSURE) {
+            client.hold();
+            client.loop().schedule(UNSURE_MILLIS, client::release);
+            return false;
+        }
+        return true;
+    }
+
+    public Routes routes() {
+        return routes;
+    }
+
+    public PoolConfig config() {
+        return router.fleet.config();
+    }
+
+    Dialect dialect() {
+        return router.fleet.dialect();
+    }
+
+    Link link(Server server) {
+        return server.links(client.loop()).shared(resp3);
+    }
+
+    /** Returns the key's server if there is nothing to do but send the request there. */
+    public @Nullable Server direct(byte[] bytes, int from, int to, boolean writes) {
+        position = routes.position(bytes, from, to);
+        Server owner = routes.owner(position);
+        if (lost
+                || !owner.health().isUp()
+                || owner.links(client.loop()).congestion() != null
+                || (writes && routes.counterpart(position) != null)) {
+            return null;
+        }
+        router.hotKeys.see(bytes, from, to);
+        return owner;
+    }
+
+    /** Sends a read to the server that {@link #direct} has just given. Identical reads may share it. */
+    public Forward read(Server server, byte[] frame, int from, int to, byte @Nullable [] miss) {
+        Link link = link(server);
+        Forward forward = new Forward(this, server, to - from, null, miss);
+        link.sendRead(forward, position, frame, from, to);
+        return forward;
+    }
+
+    /** Like {@link #read}, for a read that no other may share. */
+    public Forward readAlone(Server server, byte[] frame, int from, int to, byte @Nullable [] miss) {
+        Link link = link(server);
+        Forward forward = new Forward(this, server, to - from, null, miss);
+        link.send(forward, frame, from, to);
+        return forward;
+    }
+
+    /** Like {@link #read}, but a miss waits if another client is about to store the key. */
+    public void readWithLease(Server server, byte[] frame, byte[] key, byte[] miss) {
+        link(server).sendRead(new LeasedRead(this, server, frame, key, miss), position, frame, 0, frame.length);
+    }
+
+    /** Sends a write to the server that {@link #direct} has just given. Its key lies in the frame. */
+    public Forward write(Server server, byte[] frame, int from, int to, int keyFrom, int keyTo) {
+        Link link = link(server);
+        byte[] key = config().cache() ? Arrays.copyOfRange(frame, keyFrom, keyTo) : Forward.NOTHING;
+        Forward forward = new Forward(this, server, to - from, key, null);
+        link.send(forward, frame, from, to);
+        return forward;
+    }
+
+    /** Returns where a key that is not {@link #direct} goes, or null if the client must wait. */
+    @Nullable
+    Route route(byte[] key, Access access) {
+        position = routes.position(key, 0, key.length);
+        Server owner = routes.owner(position);
+        if (lost) {
+            return new Route(owner, false, "this proxy cannot reach the map's home, and may have an old map", null);
+        }
+        Server counterpart = access == Access.WRITE ? routes.counterpart(position) : null;
+        Health.Verdict verdict = owner.health().admit(access == Access.WRITE ? key : null);
+        if (mustAwait(verdict.gate())) {
+            return null;
+        }
+        boolean up = verdict.state() == Health.State.UP;
+        Server server = up ? owner : verdict.state() == Health.State.EJECTED ? standIn(owner, key, access) : null;
+        if (server != null
+                && (mustAwait(server.links(client.loop()).congestion())
+                        || (!up && access != Access.READ && mustAwait(lend(owner, key, server))))) {
+            return null;
+        }
+        router.hotKeys.see(key, 0, key.length);
+        return server == null
+                ? new Route(owner, false, owner.health().cause(), counterpart)
+                : new Route(server, !up, null, server.equals(counterpart) ? null : counterpart);
+    }
+
+    private @Nullable Server standIn(Server owner, byte[] key, Access access) {
+        Server standIn = routes.standIn(position, owner);
+        if (standIn == null || access != Access.READ) {
+            return standIn;
+        }
+        CompletableFuture<?> cleared =
+                owner.health().loans().find(key, standIn, routes.map().epoch());
+        return cleared != null && cleared.isDone() ? standIn : null;
+    }
+
+    private CompletableFuture<?> lend(Server owner, byte[] key, Server standIn) {
+        CompletableFuture<Boolean> cleared = new CompletableFuture<>();
+        CompletableFuture<?> earlier =
+                owner.health().loans().lend(key, standIn, routes.map().epoch(), cleared);
+        if (earlier != null) {
+            return earlier;
+        }
+        delete(standIn, key, () -> cleared.complete(true));
+        return cleared;
+    }
+
+    /** Holds the client until the future completes, and returns whether there was anything to wait for. */
+    public boolean mustAwait(@Nullable CompletableFuture<?> future) {
+        if (future == null || future.isDone()) {
+            return false;
+        }
+        client.hold();
+        after(future, client::release);
+        return true;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // These futures never fail.
+    void after(CompletableFuture<?> future, Runnable action) {
+        future.thenRun(() -> client.loop().execute(action));
+    }
+
+    /** Runs {@code done} once the server cannot serve the key to this proxy: it is deleted, or owed. */
+    void delete(Server server, byte[] key, Runnable done) {
+        Health.Verdict verdict = server.health().admit(key);
+        if (verdict.gate() != null) {
+            after(verdict.gate(), () -> delete(server, key, done));
+        } else if (verdict.state() != Health.State.UP) {
+            client.loop().execute(done);
+        } else {
+            link(server)
+                    .send(new Deletion(dialect(), server, key, done), dialect().delete(key));
+        }
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Deletion(Dialect dialect, Server server, byte[] key, Runnable done) implements Call {
+        @Override
+        public void answered(byte[] bytes, int from, int to) {
+            if (dialect.isError(bytes, from, to)) {
+                server.health().owe(key);
+            }
+            done.run();
+        }
+
+        @Override
+        public void failed(String cause) {
+            server.health().owe(key);
+            done.run();
+        }
+    }
+
+    /** Returns the reply for a request that a server did not answer: the miss if there is one, or else an error. */
+    byte[] failure(String cause, byte @Nullable [] miss) {
+        router.failures.increment();
+        return miss != null && config().cache() ? miss : dialect().error(cause);
+    }
+
+    static String unknownOutcome(String cause) {
+        return cause + "; the write may or may not have taken effect";
+    }
+}

@@ -1,0 +1,66 @@
+package dev.ringway.proxy.route;
+
+import dev.ringway.proxy.server.Fleet;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the clients of one pool have in common: its routes of the moment, its leases and its counts. Thread-safe. */
+public final class Router {
+    /** Whether the routes can be trusted. */
+    public enum Standing {
+        GOOD,
+        /** A change may have gone past this proxy, and it expects to know shortly. */
+        UNSURE,
+        /** It cannot find out, and is set not to serve then. */
+        LOST
+    }
+
+    final Fleet fleet;
+    final MissLeases leases = new MissLeases();
+    final HotKeys hotKeys = new HotKeys();
+    final LongAdder failures = new LongAdder();
+    final LongAdder fragments = new LongAdder();
+    private volatile @Nullable Routes routes;
+    private volatile Supplier<Standing> standing = () -> Standing.GOOD;
+
+    public Router(Fleet fleet) {
+        this.fleet = fleet;
+    }
+
+    public Fleet fleet() {
+        return fleet;
+    }
+
+    public Routes routes() {
+        return Objects.requireNonNull(routes);
+    }
+
+    public void setRoutes(Routes next) {
+        routes = next;
+        fleet.setRanges((server, key) -> routes().isInRangesOf(server.address(), key));
+    }
+
+    public Standing standing() {
+        return standing.get();
+    }
+
+    public void setStanding(Supplier<Standing> standing) {
+        this.standing = standing;
+    }
+
+    public HotKeys hotKeys() {
+        return hotKeys;
+    }
+
+    /** Returns how many requests got an error or a miss because a server failed. */
+    public long failures() {
+        return failures.sum();
+    }
+
+    /** Returns how many parts the requests that were split had. */
+    public long fragments() {
+        return fragments.sum();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.ringway.proxy.server;
+
+import dev.ringway.net.transport.Address;
+import dev.ringway.net.transport.Dialer;
+import dev.ringway.net.transport.Loop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One server of a pool. Thread-safe, but for its {@link Links}, which each loop has to itself. */
+public final class Server {
+    final Fleet fleet;
+    final Health health;
+    volatile String name = "";
+    // Where the last probe found it. No link is opened before one has.
+    volatile @Nullable Dialer dialer;
+    volatile String identity = "";
+
+    private final Address address;
+    private final Links[] links;
+
+    Server(Fleet fleet, Address address) {
+        this.fleet = fleet;
+        this.address = address;
+        health = new Health(this);
+        links = fleet.surroundings().eachLoop().stream()
+                .map(loop -> new Links(this, loop))
+                .toArray(Links[]::new);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    public Health health() {
+        return health;
+    }
+
+    public Links links(Loop loop) {
+        return links[loop.index()];
+    }
+
+    /** Returns the sum over all loops. */
+    public Traffic traffic() {
+        Traffic sum = new Traffic();
+        for (Links each : links) {
+            sum.addAll(each.traffic);
+        }
+        return sum;
+    }
+
+    /** Pings it on every shared connection, so that a failure is seen without traffic and none is closed as idle. */
+    public void ping() {
+        onEachLoop(Links::ping);
+    }
+
+    /** Ends the connections that clients have to themselves, and with them their watches and blocked commands. */
+    public void closePrivateLinks() {
+        onEachLoop(Links::closePrivate);
+    }
+
+    /** Takes no more requests on today's connections. Completes when nothing sent on them can still take effect. */
+    CompletableFuture<?> retireLinks() {
+        List<CompletableFuture<?>> retired = new ArrayList<>();
+        for (Links each : links) {
+            retired.add(CompletableFuture.completedFuture(each).thenComposeAsync(Links::retire, each.loop));
+        }
+        return CompletableFuture.allOf(retired.toArray(CompletableFuture<?>[]::new));
+    }
+
+    void abortLinks() {
+        onEachLoop(Links::abort);
+    }
+
+    private void onEachLoop(Consumer<Links> action) {
+        for (Links each : links) {
+            each.loop.execute(() -> action.accept(each));
+        }
+    }
+
+    void close() {
+        health.close();
+        abortLinks();
+    }
+
+    /** Returns the pool, the name, and the address if that is another. */
+    @Override
+    public String toString() {
+        return fleet.config().name() + ": " + name + (name.equals(address.toString()) ? "" : " at " + address);
+    }
+}

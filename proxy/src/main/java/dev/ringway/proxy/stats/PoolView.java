@@ -1,0 +1,32 @@
+package dev.ringway.proxy.stats;
+
+import dev.ringway.net.frontend.Clients;
+import dev.ringway.proxy.route.Router;
+import dev.ringway.proxy.server.Server;
+import java.util.List;
+
+/**
+ * A running pool, as reports see it.
+ *
+ * @param sweeps how many servers are being cleaned for a change
+ * @param registered false while a pool that follows a map is not known to its home
+ */
+public record PoolView(Router router, Clients.Counts clients, int sweeps, boolean registered) {
+    public String name() {
+        return router.fleet().config().name();
+    }
+
+    public List<Server> servers() {
+        return router.routes().servers();
+    }
+
+    /** Returns a server's name, with its address while the name is moving between two. */
+    String label(Server server) {
+        boolean twice = router.routes().map().handover().isPresent()
+                && servers().stream()
+                                .filter(other -> other.name().equals(server.name()))
+                                .count()
+                        > 1;
+        return twice ? server.name() + " at " + server.address() : server.name();
+    }
+}
