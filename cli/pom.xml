@@ -89,6 +89,19 @@
       <version>1.64.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- What the ZooKeeper server needs beyond its client. -->
+    <dependency>
+      <groupId>io.dropwizard.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>4.2.37</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
