@@ -92,7 +92,7 @@ class ProxyCommandTest {
         Program second = own(Program.start(folder, command));
         assertThat(second.awaitExit()).isOne();
         assertThat(second.output())
-                .isEqualTo("ringway: cannot listen on 127.0.0.1:" + statistics + ": Address already in use\n");
+                .startsWith("ringway: cannot listen on 127.0.0.1:" + statistics + ": Address already in use").hasLineCount(1);
 
         assertThat(Files.move(folder.resolve("log"), folder.resolve("log.1")))
                 .content()

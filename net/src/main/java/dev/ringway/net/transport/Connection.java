@@ -43,6 +43,11 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
 
     protected void afterFlush() {}
 
+    /** Returns false to keep the output until a later {@link #wake}. */
+    protected boolean mayFlush() {
+        return true;
+    }
+
     /** Returns how many full buffers one turn may read. A connection that serves many clients needs more than one. */
     protected int readsPerTurn() {
         return 1;
@@ -155,12 +160,17 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
 
     final void endTurn() {
         try {
+            boolean flushes = mayFlush();
             try {
-                beforeFlush();
+                if (flushes) {
+                    beforeFlush();
+                }
             } finally {
                 due = false;
             }
-            flush();
+            if (flushes) {
+                flush();
+            }
             afterFlush();
         } catch (RuntimeException | OutOfMemoryError e) {
             channel.pipeline().fireExceptionCaught(e);

@@ -28,6 +28,9 @@ public final class Link extends Connection {
     private static final int LEAST_MILLIS_TO_OPEN = 1000;
     private static final long CONGESTED_BYTES = 8 << 20;
     private static final int READS_PER_TURN = 16;
+    private static final long NEAR_NANOS = 100_000;
+    private static final int FULL_BATCH = 256;
+    private static final int FULL_BATCH_BYTES = 64 << 10;
     private static final int LARGEST_REPLY = 520 << 20;
 
     final CompletableFuture<Boolean> closed = new CompletableFuture<>();
@@ -51,6 +54,7 @@ public final class Link extends Connection {
     private long silentMillis;
     private long unsent;
     private long sampledAt;
+ private long quickestNanos = Long.MAX_VALUE;
     private int repliesToSample;
 
     Link(Links links, Dialer dialer, boolean resp3, boolean shared) {
@@ -138,6 +142,13 @@ public final class Link extends Connection {
         return READS_PER_TURN;
     }
 
+    // A server that is still busy with the last batch would only queue this one, so holding it back costs one trip
+    // over the network at most. Where that is short, fewer and larger batches save both sides more than it costs.
+    @Override
+    protected boolean mayFlush() {
+        return sent.isEmpty() || quickestNanos > NEAR_NANOS || batch.size() >= FULL_BATCH || unsentBytes() >= FULL_BATCH_BYTES;
+    }
+
     @Override
     protected void beforeFlush() {
         if (batch.size() > 0) {
@@ -206,7 +217,9 @@ public final class Link extends Connection {
         if (to - at > LARGEST_REPLY) {
             throw new ProtocolException("a reply is larger than 512 MiB, the limit");
         }
-        if (!usable && !broken) {
+        if (batch.size() > 0) {
+            wake();
+        } else if (!usable) {
             closeWhenDone();
         }
         return broken ? to : at;
@@ -221,7 +234,9 @@ public final class Link extends Connection {
         traffic.add(Count.REPLIES, 1);
         traffic.add(Count.REPLY_BYTES, to - from);
         if (repliesToSample > 0 && --repliesToSample == 0) {
-            traffic.sample(System.nanoTime() - sampledAt);
+            long nanos = System.nanoTime() - sampledAt;
+            quickestNanos = Math.min(quickestNanos, nanos);
+            traffic.sample(nanos);
         }
         call.answered(bytes, from, to);
     }
