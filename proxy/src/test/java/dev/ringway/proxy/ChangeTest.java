@@ -243,6 +243,19 @@ class ChangeTest {
     }
 
     @Test
+    void aPoolThatIsNoCacheDoesNotStartOnAMapThatHasStrandedItsKeys() throws Exception {
+        List<Server> servers = rig.servers(2, Server::redis);
+        init(servers.subList(0, 1));
+        Protocol.REDIS.setAll(rig.client(servers.get(0)), KEYS, "v");
+        cluster.change(new Change.Add(node(servers.get(1))));
+        assertThatThrownBy(() -> rig.proxy("redis: true\nmap: map.json\n")).hasMessageContaining("stranded keys on");
+        cluster.change(new Change.Remove(Rig.name(servers.get(1))));
+        assertThat(Protocol.REDIS.getAll(
+                        rig.proxy("redis: true\nmap: map.json\n").client(), KEYS))
+                .containsOnly("v");
+    }
+
+    @Test
     void aPoolThatIsNoCacheRefusesToStrandKeysButFollowsAFailover() {
         List<Server> servers = rig.servers(3, Server::redis);
         String settings = "redis: true\n" + Rig.list(servers.subList(0, 2));

@@ -92,7 +92,8 @@ class ProxyCommandTest {
         Program second = own(Program.start(folder, command));
         assertThat(second.awaitExit()).isOne();
         assertThat(second.output())
-                .startsWith("ringway: cannot listen on 127.0.0.1:" + statistics + ": Address already in use").hasLineCount(1);
+                .startsWith("ringway: cannot listen on 127.0.0.1:" + statistics + ": Address already in use")
+                .hasLineCount(1);
 
         assertThat(Files.move(folder.resolve("log"), folder.resolve("log.1")))
                 .content()
@@ -125,7 +126,7 @@ class ProxyCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"etcd"})
+    @ValueSource(strings = {"etcd", "zk"})
     void twoProxiesFollowRingwayClusterAndOutliveItsHome(String kind) throws IOException {
         HomeServer home = own(kind.equals("zk") ? HomeServer.zooKeeper(folder) : HomeServer.etcd(folder));
         String map = home.awaitPort().where("cache");

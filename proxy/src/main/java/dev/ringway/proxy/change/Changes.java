@@ -2,6 +2,7 @@ package dev.ringway.proxy.change;
 
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Handover;
+import dev.ringway.formats.InputException;
 import dev.ringway.net.transport.Loop;
 import dev.ringway.placement.Placement;
 import dev.ringway.proxy.route.Router;
@@ -67,6 +68,9 @@ public final class Changes {
     /** Takes the first map. */
     synchronized void start(ClusterMap given, Runnable held) {
         ClusterMap map = fleet.config().cache() ? given : settled(given);
+        if (!fleet.config().cache()) {
+            refuseStrandedKeys(given, map.placement());
+        }
         Routes routes = new Routes(map, fleet);
         // A change that was made while no proxy ran has had no steps, so nobody has cleaned for it.
         if (map.latestEvent().map(event -> event.epoch() == map.epoch()).orElse(true)) {
@@ -76,6 +80,20 @@ public final class Changes {
         router.setRoutes(routes);
         fleet.start();
         prepare(routes, held);
+    }
+
+    // A veto lasts only while its proxy runs, so the map may have changed without one.
+    private void refuseStrandedKeys(ClusterMap map, Placement now) {
+        map.handover()
+                .map(Handover::from)
+                .or(map::previous)
+                .flatMap(before -> Stranding.strandedOn(fleet, before, now))
+                .ifPresent(node -> {
+                    throw new InputException(
+                            fleet.config().name(),
+                            "it is no cache, and the map's last change has stranded keys on " + node
+                                    + "; undo the change, move the keys, or set cache: true if they may be lost");
+                });
     }
 
     /** Returns why the pool would refuse to go to a placement. This may block. */

@@ -48,7 +48,7 @@ final class Moves {
                         .anyMatch(position -> !isHeir(from.ownerAt(position), to.ownerAt(position)));
     }
 
-    private static boolean isHeir(Node before, Node after) {
+    static boolean isHeir(Node before, Node after) {
         return before.name().equals(after.name()) || before.address().equals(after.address());
     }
 

@@ -7,12 +7,18 @@ import dev.ringway.placement.Placement;
 import dev.ringway.proxy.route.Routes;
 import dev.ringway.proxy.server.Control;
 import dev.ringway.proxy.server.Fleet;
+import dev.ringway.proxy.server.Sweep;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 
 /** Whether a change would cut a pool that is no cache off from some of its keys. */
 final class Stranding {
     static final String NO_CACHE = "it is no cache, and keys that moved would be stranded on their old servers";
+
+    private static final int SAMPLED_KEYS = 10_000;
 
     private Stranding() {}
 
@@ -29,6 +35,30 @@ final class Stranding {
             }
         }
         return Optional.empty();
+    }
+
+    /** Returns a server that still holds keys which a change took from it, as far as a sample shows. This may block. */
+    static Optional<Node> strandedOn(Fleet fleet, Placement before, Placement now) {
+        return Moves.gainers(now, before).stream()
+                .filter(loser -> holdsAny(
+                        fleet, loser, key -> before.owner(key).equals(loser) && !Moves.isHeir(loser, now.owner(key))))
+                .findAny();
+    }
+
+    private static boolean holdsAny(Fleet fleet, Node node, Predicate<byte[]> wanted) {
+        AtomicBoolean found = new AtomicBoolean();
+        AtomicInteger seen = new AtomicInteger();
+        Predicate<byte[]> neverDoomed = key -> {
+            seen.incrementAndGet();
+            found.compareAndSet(false, wanted.test(key));
+            return false;
+        };
+        try (Control control = Control.open(fleet.outsider(Routes.addressOf(node, fleet)))) {
+            fleet.dialect().sweep(control, new Sweep(neverDoomed, 0, () -> !found.get() && seen.get() < SAMPLED_KEYS));
+        } catch (IOException e) {
+            // It has seen enough, or the server has gone with its keys.
+        }
+        return found.get();
     }
 
     private static boolean hasKeys(Fleet fleet, Node node) {

@@ -54,7 +54,7 @@ public final class Link extends Connection {
     private long silentMillis;
     private long unsent;
     private long sampledAt;
- private long quickestNanos = Long.MAX_VALUE;
+    private long quickestNanos = Long.MAX_VALUE;
     private int repliesToSample;
 
     Link(Links links, Dialer dialer, boolean resp3, boolean shared) {
@@ -146,7 +146,10 @@ public final class Link extends Connection {
     // over the network at most. Where that is short, fewer and larger batches save both sides more than it costs.
     @Override
     protected boolean mayFlush() {
-        return sent.isEmpty() || quickestNanos > NEAR_NANOS || batch.size() >= FULL_BATCH || unsentBytes() >= FULL_BATCH_BYTES;
+        return sent.isEmpty()
+                || quickestNanos > NEAR_NANOS
+                || batch.size() >= FULL_BATCH
+                || unsentBytes() >= FULL_BATCH_BYTES;
     }
 
     @Override

@@ -42,11 +42,13 @@ public final class Endpoints implements AutoCloseable {
     /** Gives whoever connects one line of JSON. */
     public void serveStatistics(Address address) throws IOException {
         statistics = new Loops("ringway-statistics", 1);
-        try { Listener.open(statistics,
-                address,
-                Listener.Options.DEFAULT,
-                (loop, channel) ->
-                        channel.pipeline().addLast(new WriteTimeoutHandler(WRITE_SECONDS), new Statistics()));
+        try {
+            Listener.open(
+                    statistics,
+                    address,
+                    Listener.Options.DEFAULT,
+                    (loop, channel) ->
+                            channel.pipeline().addLast(new WriteTimeoutHandler(WRITE_SECONDS), new Statistics()));
         } catch (IOException e) {
             throw new IOException(e.getMessage() + "; this is the statistics port, which -s sets", e);
         }
