@@ -43,7 +43,7 @@ public final class Proxy implements AutoCloseable {
     private final ProxyConfig.Source source;
     private final Options options;
     private final Surroundings surroundings;
-    private final MemoryBudget budget = MemoryBudget.ofHeap();
+    private final MemoryBudget budget = new MemoryBudget(Runtime.getRuntime().maxMemory() / 8);
     private final Endpoints endpoints = new Endpoints(this::views);
     private volatile List<Pool> pools = List.of();
     private volatile Optional<String> phase = Optional.of("starting");

@@ -27,6 +27,7 @@ public abstract class Frontend extends Connection {
     private static final Logger LOG = LoggerFactory.getLogger(Frontend.class);
     private static final long LINGER_MILLIS = 1000;
     private static final int BUDGET_GRAIN = 16 << 10;
+    private static final int LARGE_REPLY = 256 << 10;
     private static final int REPLY_OVERHEAD = 64;
 
     private final Clients clients;
@@ -43,6 +44,7 @@ public abstract class Frontend extends Connection {
     private boolean ending;
     private boolean shut;
     private boolean failed;
+    private volatile boolean evicted;
 
     protected Frontend(Loop loop, Channel channel, Clients clients) {
         super(loop, channel);
@@ -152,10 +154,16 @@ public abstract class Frontend extends Connection {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    final void complete(Reply reply, byte[] bytes, int from, int to) {
-        window.answered(reply.requestBytes, to - from);
+    final void complete(Reply reply, byte[] bytes, int from, int end) {
+        window.answered(reply.requestBytes, end - from);
+        // Asked before it is copied: many clients may be given one large reply in a single turn.
+        if (end - from > LARGE_REPLY && !shut && !evicted) {
+            budgeted += end - from;
+            clients.budget.update(this, budgeted);
+        }
+        int to = shut || evicted ? from : end;
         if (reply != first) {
-            reply.early = shut ? new byte[0] : Arrays.copyOfRange(bytes, from, to);
+            reply.early = Arrays.copyOfRange(bytes, from, to);
             earlyBytes += reply.early.length + REPLY_OVERHEAD;
             if (earlyBytes > BUDGET_GRAIN) {
                 wake();
@@ -165,7 +173,7 @@ public abstract class Frontend extends Connection {
         write(bytes, from, to);
         Reply next = reply.next;
         for (byte[] early; next != null && (early = next.early) != null; next = next.next) {
-            write(early, 0, early.length);
+            write(early, 0, evicted ? 0 : early.length); // After a gap, they would answer the wrong requests.
             earlyBytes -= early.length + REPLY_OVERHEAD;
         }
         // An old reply that pointed on would keep every later one alive through a young collection.
@@ -192,7 +200,7 @@ public abstract class Frontend extends Connection {
         }
         long unread = unsentBytes();
         long held = (inputBytes() + earlyBytes + unread + keptBytes()) / BUDGET_GRAIN * BUDGET_GRAIN;
-        if (held != budgeted) {
+        if (held != budgeted && !evicted) {
             budgeted = held;
             clients.budget.update(this, held);
         }
@@ -247,6 +255,7 @@ public abstract class Frontend extends Connection {
 
     /** May be called from any thread. */
     final void evict(String cause) {
+        evicted = true;
         loop.execute(() -> {
             if (channel.isActive()) {
                 LOG.warn("disconnected the client {}: {}", channel.remoteAddress(), cause);

@@ -1,5 +1,6 @@
 package dev.ringway.net.frontend;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -25,12 +26,12 @@ public final class MemoryBudget {
         Long before = bytes == 0 ? holders.remove(client) : holders.put(client, bytes);
         total += bytes - (before == null ? 0 : before);
         while (total > limit) {
-            Map.Entry<Frontend, Long> largest = holders.entrySet().stream()
-                    .max(Map.Entry.comparingByValue())
-                    .orElseThrow();
-            total -= largest.getValue();
-            largest.getKey().evict("all clients together hold over " + (limit >> 20) + " MiB, and it holds the most");
-            holders.remove(largest.getKey());
+            Map.Entry<Frontend, Long> most = Collections.max(holders.entrySet(), Map.Entry.comparingByValue());
+            // Among equals the one that asks goes, since it has not taken the memory yet.
+            Frontend largest = holders.getOrDefault(client, 0L) >= most.getValue() ? client : most.getKey();
+            total -= most.getValue();
+            largest.evict("all clients together hold over " + (limit >> 20) + " MiB, and it holds the most");
+            holders.remove(largest);
         }
     }
 }

@@ -152,6 +152,15 @@ class FrontendTest {
     }
 
     @Test
+    void aReplyThatWouldBreakTheBudgetIsNeverCopied() throws IOException {
+        clients = new Clients(Limits.DEFAULT, new MemoryBudget(4 << 20));
+        try (RespClient client = start()) {
+            client.write("getrange a 0 5000000\r\nping\r\n");
+            assertThat(client.readToEnd()).isEmpty();
+        }
+    }
+
+    @Test
     void anOversizedRequestIsRefusedInWordsAfterEarlierReplies() throws IOException {
         try (RespClient client = start()) {
             client.write("getrange a 20 1\r\n" + frame("ECHO", "x".repeat(9 << 20)));

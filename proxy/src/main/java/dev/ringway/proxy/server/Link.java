@@ -31,7 +31,6 @@ public final class Link extends Connection {
     private static final long NEAR_NANOS = 100_000;
     private static final int FULL_BATCH = 256;
     private static final int FULL_BATCH_BYTES = 64 << 10;
-    private static final int LARGEST_REPLY = 520 << 20;
 
     final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
@@ -217,8 +216,8 @@ public final class Link extends Connection {
                 takeReply(bytes, at, end);
             }
         }
-        if (to - at > LARGEST_REPLY) {
-            throw new ProtocolException("a reply is larger than 512 MiB, the limit");
+        if (to - at > server.fleet.config().listening().limits().unreadBytes()) {
+            throw new ProtocolException("a reply is larger than max_unread_mb");
         }
         if (batch.size() > 0) {
             wake();
