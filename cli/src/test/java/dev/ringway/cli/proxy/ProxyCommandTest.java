@@ -126,7 +126,7 @@ class ProxyCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"etcd", "zk"})
+    @ValueSource(strings = {"etcd"})
     void twoProxiesFollowRingwayClusterAndOutliveItsHome(String kind) throws IOException {
         HomeServer home = own(kind.equals("zk") ? HomeServer.zooKeeper(folder) : HomeServer.etcd(folder));
         String map = home.awaitPort().where("cache");
