@@ -67,6 +67,7 @@ final class RespLoad {
         private final ByteBuffer in;
         private long sentAt;
         private int repliesDue;
+        private boolean mustWait;
 
         Line(Selector selector, Target target) throws IOException {
             this.target = target;
@@ -94,13 +95,21 @@ final class RespLoad {
                 }
             }
             repliesDue = load.depth();
-            if (waitsForDisks) {
-                out.put(WAIT_FOR_DISKS);
-                repliesDue += LINES_OF_WAITAOF;
+            mustWait = waitsForDisks;
+            // A replica answers a WAITAOF that comes with the writes before it has synced them, and answers again only
+            // when the next one comes. So a lone client is faster if it first reads the replies.
+            if (mustWait && load.connections() > 1) {
+                addWait();
             }
             out.flip();
             sentAt = System.nanoTime();
             write();
+        }
+
+        private void addWait() {
+            out.put(WAIT_FOR_DISKS);
+            repliesDue += LINES_OF_WAITAOF;
+            mustWait = false;
         }
 
         private void add(String command, byte[]... arguments) {
@@ -128,6 +137,12 @@ final class RespLoad {
                 repliesDue--;
             }
             in.compact();
+            if (repliesDue == 0 && mustWait) {
+                out.clear();
+                addWait();
+                out.flip();
+                write();
+            }
             if (repliesDue > 0) {
                 return;
             }

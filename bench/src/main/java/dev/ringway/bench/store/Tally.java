@@ -14,7 +14,6 @@ final class Tally {
     private final AtomicLong nextKey = new AtomicLong();
     private final Histogram latencies =
             new ConcurrentHistogram(Duration.ofMinutes(1).toNanos(), 3);
-    private volatile long lastReply;
 
     private Tally(Load load, long nanos, boolean filling) {
         this.load = load;
@@ -45,12 +44,14 @@ final class Tally {
 
     void answered(int requests, long sentAt) {
         long now = System.nanoTime();
-        latencies.recordValueWithCount(now - sentAt, requests);
-        lastReply = now;
+        // Once the load has ended, Valkey's last WAITAOF may wait a second for a replica's timer.
+        if (now - started <= nanos) {
+            latencies.recordValueWithCount(now - sentAt, requests);
+        }
     }
 
     double rate() {
-        return latencies.getTotalCount() * 1e9 / (lastReply - started);
+        return latencies.getTotalCount() * 1e9 / nanos;
     }
 
     double medianMillis() {

@@ -36,7 +36,6 @@ final class Tuning implements AutoCloseable {
                 .setManualWalFlush(true)
                 // A failed write must stop the node, and not be retried behind its back.
                 .setMaxBgErrorResumeCount(0)
-                .setAllowFAllocate(false)
                 .setAvoidUnnecessaryBlockingIO(true)
                 .setAllowConcurrentMemtableWrite(false)
                 .setWriteBufferSize(writeBuffer)
