@@ -1,17 +1,21 @@
 @import dev.ringway.report.page.Block
 @import dev.ringway.report.page.Page
 @param Page page
+@param String nonce
 <!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:${nonce.isEmpty() ? "" : "; connect-src 'self'; script-src 'nonce-" + nonce + "'"}">
 <link rel="icon" href="data:,">
 <title>${page.title()} · Ringway</title>
 @template.style()
 </head>
 <body>
+@if(!nonce.isEmpty())
+<p id="stale" role="alert" hidden></p>
+@endif
 <header>
   <p class="kicker">Ringway · ${page.title()}</p>
   <h1>${page.answer()}</h1>
@@ -41,5 +45,8 @@
   @endif
 @endfor
 </main>
+@if(!nonce.isEmpty())
+@template.live(nonce)
+@endif
 </body>
 </html>

@@ -126,6 +126,11 @@ public final class Follower implements MapFeed, AutoCloseable {
         return tenure != Presence.ABSENT && tenure == toldInTenure;
     }
 
+    /** Returns whether the home has lately confirmed this process's registration, as an observer's too. Takes no lock. */
+    public boolean reachesHome() {
+        return presence.tenure() != Presence.ABSENT;
+    }
+
     /** Changes this process's details or veto. The home learns of it shortly. */
     public void update(UnaryOperator<Registration> edit) {
         presence.update(edit);

@@ -18,6 +18,8 @@ final class Health {
     private final Supplier<Directory> directory;
     private volatile Suspects gossip = Suspects.NONE;
     private Set<Long> suspects = Set.of();
+    private boolean started;
+    private boolean leaving;
 
     Health(Engine engine, Mesh mesh, Supplier<Directory> directory) {
         this.engine = engine;
@@ -42,9 +44,35 @@ final class Health {
         }
     }
 
-    /** Returns why the node is not ready: it is once it hears its quorums and serves the slots that it owns. */
+    Set<Long> suspects() {
+        return suspects;
+    }
+
+    void leave() {
+        leaving = true;
+    }
+
+    /**
+     * Returns why the node should not be sent clients. It is first ready when it hears its quorums and serves the slots
+     * that it owns. It then stays so while any of its slots has a quorum, since a fault that every node sees must not
+     * take them all from a load balancer.
+     */
     Optional<String> obstacle() {
+        if (leaving) {
+            return Optional.of("it is stopping");
+        }
         Status status = engine.status();
+        if (started) {
+            return status.held() > 0 && status.withoutQuorum() == status.held()
+                    ? Optional.of("none of its slots has a quorum")
+                    : Optional.empty();
+        }
+        Optional<String> obstacle = obstacleToStarting(status);
+        started = obstacle.isEmpty();
+        return obstacle;
+    }
+
+    private Optional<String> obstacleToStarting(Status status) {
         int owned = directory.get().roster().runs().stream()
                 .filter(run -> run.replicas().get(0).member() == engine.self())
                 .mapToInt(run -> run.slots().size())

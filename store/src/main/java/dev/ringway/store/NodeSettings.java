@@ -12,6 +12,7 @@ import java.util.OptionalLong;
  *
  * @param name its name in the map
  * @param listen where it listens for clients and peers, if not at its address in the map
+ * @param monitor where it also serves its metrics and probes, with no password or TLS
  * @param passwords any one of them admits a client
  * @param secret what all members share; may be empty on loopback
  * @param memory the bytes for RocksDB's write buffers and cache
@@ -21,6 +22,7 @@ public record NodeSettings(
         String name,
         Path data,
         Optional<Address> listen,
+        Optional<Address> monitor,
         List<String> passwords,
         String secret,
         Optional<Encryption> tls,

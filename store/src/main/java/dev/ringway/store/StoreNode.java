@@ -11,7 +11,6 @@ import dev.ringway.membership.home.Home;
 import dev.ringway.net.frontend.Clients;
 import dev.ringway.net.frontend.Limits;
 import dev.ringway.net.frontend.MemoryBudget;
-import dev.ringway.net.frontend.Service;
 import dev.ringway.net.transport.Address;
 import dev.ringway.net.transport.Listener;
 import dev.ringway.net.transport.Loop;
@@ -27,9 +26,10 @@ import dev.ringway.store.folder.DataFolder;
 import dev.ringway.store.folder.DiskSpace;
 import dev.ringway.store.folder.NodeFailure;
 import dev.ringway.store.frontend.Backend;
-import dev.ringway.store.frontend.StoreFrontend;
 import dev.ringway.store.frontend.Territory;
 import dev.ringway.store.job.Workbench;
+import dev.ringway.store.monitor.Monitor;
+import dev.ringway.store.monitor.NodeSites;
 import dev.ringway.store.peer.Credentials;
 import dev.ringway.store.peer.GossipLink;
 import dev.ringway.store.peer.Kind;
@@ -38,11 +38,7 @@ import dev.ringway.store.rocksdb.RocksStorage;
 import dev.ringway.store.route.Directory;
 import dev.ringway.store.route.Reception;
 import dev.ringway.store.route.Router;
-import io.netty.channel.Channel;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -52,9 +48,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -107,7 +101,7 @@ public final class StoreNode implements AutoCloseable {
         Enrolment enrolment = new Enrolment(settings.name(), folder, home);
         Member self = enrolment.member();
         Address address = settings.listen().orElseGet(() -> Address.parse(self.address()));
-        requireGuardedOrLocal(address);
+        Ports.requireGuardedOrLocal(settings, address);
         RocksStorage storage = RocksStorage.open(folder, settings.name(), settings.memory(), enrolment.isNew());
         closers.push(storage::close);
         ClusterMap map = enrolment.complete();
@@ -146,12 +140,25 @@ public final class StoreNode implements AutoCloseable {
         HandoverDriver handovers = new HandoverDriver(new HandoverDriver.Parts(
                 new Lookout(loop, engine, mesh), storage, new Cluster(home), follower, this::close));
         closers.push(handovers::close);
-        listener = listen(
-                loops, address, mesh, new Backend(engine, router, maps::directory, clients, new Territory(engine)));
         DiskSpace space = new DiskSpace(folder.path(), settings.diskReserve());
+        Monitor monitor = new Monitor(new Monitor.Sources(
+                loop,
+                engine,
+                router,
+                clients,
+                maps::directory,
+                health::suspects,
+                health::obstacle,
+                follower::reachesHome,
+                folder.database(),
+                space,
+                errands));
+        Backend backend = new Backend(engine, router, maps::directory, clients, new Territory(engine), monitor::vitals);
+        listener = Ports.open(settings, loops, address, mesh, backend, new NodeSites(settings.name(), monitor, mesh));
         loop.execute(() -> {
             engine.start();
             mesh.start();
+            monitor.start();
             review(space);
         });
         LOG.info("{} listens on {} as member {} of the cluster {}", settings.name(), address, self.id(), map.cluster());
@@ -174,36 +181,6 @@ public final class StoreNode implements AutoCloseable {
     private @Nullable Void fail(Throwable failure) {
         ended.completeExceptionally(failure.getCause() instanceof NodeFailure known ? known : failure);
         return null;
-    }
-
-    private void requireGuardedOrLocal(Address address) {
-        try {
-            if ((settings.passwords().isEmpty() || settings.secret().isEmpty())
-                    && !Stream.of(InetAddress.getAllByName(address.host())).allMatch(InetAddress::isLoopbackAddress)) {
-                throw new InputException(
-                        settings.name(),
-                        "other machines could reach " + address
-                                + ", so its settings need both a password and a secret");
-            }
-        } catch (UnknownHostException e) {
-            throw new NodeFailure("cannot listen on " + address + ": the host is unknown", e);
-        }
-    }
-
-    private Listener listen(Loops loops, Address address, Mesh mesh, Backend backend) {
-        Service service = StoreFrontend.service(settings.passwords());
-        BiConsumer<Loop, Channel> admit =
-                clients.acceptor(() -> null, (on, channel) -> new StoreFrontend(on, channel, backend, service));
-        try {
-            return Listener.open(loops, address, Listener.Options.DEFAULT, (on, channel) -> {
-                settings.tls()
-                        .ifPresent(tls ->
-                                channel.pipeline().addLast(tls.accepting().newHandler(channel.alloc())));
-                channel.pipeline().addLast(new Doorway(on, mesh::accept, client -> admit.accept(on, client)));
-            });
-        } catch (IOException e) {
-            throw new NodeFailure(String.valueOf(e.getMessage()), e);
-        }
     }
 
     private void review(DiskSpace space) {
@@ -277,7 +254,10 @@ public final class StoreNode implements AutoCloseable {
     public synchronized void close() {
         try {
             if (!ended.isDone()) {
-                loop.execute(() -> engine.tell(Replicator::leave));
+                loop.execute(() -> {
+                    health.leave();
+                    engine.tell(Replicator::leave);
+                });
                 linger(() -> engine.status().coordinated() == 0);
                 listener.close();
                 clients.dismiss();

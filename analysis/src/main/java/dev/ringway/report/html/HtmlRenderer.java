@@ -6,6 +6,8 @@ import dev.ringway.report.page.Words;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
+import java.util.Map;
+import java.util.UUID;
 
 /** Sets a page as one file that needs no network and runs no script. The templates escape every text. */
 public final class HtmlRenderer {
@@ -21,8 +23,17 @@ public final class HtmlRenderer {
     private HtmlRenderer() {}
 
     public static String render(Page page) {
+        return render(page, "");
+    }
+
+    /** Sets a page for a server. Its one script fetches it again every two seconds, and says so when that fails. */
+    public static String renderLive(Page page) {
+        return render(page, UUID.randomUUID().toString());
+    }
+
+    private static String render(Page page, String nonce) {
         StringOutput html = new StringOutput();
-        TEMPLATES.render("page.jte", page, html);
+        TEMPLATES.render("page.jte", Map.of("page", page, "nonce", nonce), html);
         return html.toString();
     }
 

@@ -13,8 +13,8 @@ import picocli.CommandLine.ScopeType;
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             InitCommand.class,
-            Reading.Status.class,
-            Reading.History.class,
+            StatusCommand.class,
+            HistoryCommand.class,
             Edits.Add.class,
             Edits.Remove.class,
             Edits.Replace.class,

@@ -22,6 +22,11 @@ public final class CommandFailure extends RuntimeException {
         return new CommandFailure(FAILED, message);
     }
 
+    /** A check failed, and the report that was printed says how. */
+    public static CommandFailure checkFailed() {
+        return new CommandFailure(FAILED, null);
+    }
+
     public static CommandFailure badInput(String message) {
         return new CommandFailure(BAD_INPUT, message);
     }

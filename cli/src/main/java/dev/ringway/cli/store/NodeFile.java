@@ -32,6 +32,7 @@ final class NodeFile {
                 "map",
                 "data",
                 "listen",
+                "monitor",
                 "password",
                 "password_file",
                 "secret",
@@ -52,7 +53,8 @@ final class NodeFile {
         return new NodeSettings(
                 root.field("name").text(),
                 path(root.field("data")),
-                root.optional("listen").map(NodeFile::address),
+                address("listen"),
+                address("monitor"),
                 secrets("password", 1, Integer.MAX_VALUE),
                 secrets("secret", SHORTEST_SECRET, 1).stream().findAny().orElse(""),
                 root.optional("tls").map(this::encryption),
@@ -71,7 +73,11 @@ final class NodeFile {
         }
     }
 
-    private static Address address(Tree value) {
+    private Optional<Address> address(String name) {
+        return root.optional(name).map(value -> address(name, value));
+    }
+
+    private static Address address(String name, Tree value) {
         try {
             Address address = Address.parse(value.text());
             if (!address.isUnix()) {
@@ -80,7 +86,7 @@ final class NodeFile {
         } catch (IllegalArgumentException e) {
             // Reported below.
         }
-        throw value.error("'listen' must be host:port, such as 0.0.0.0:7001");
+        throw value.error("'" + name + "' must be host:port, such as 0.0.0.0:7001");
     }
 
     /** Reads a setting that may stand in the file, or one a line in a file of its own. No error quotes it. */

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The store's commands by name. */
 public final class StoreCommands {
-    public static final List<String> NAMES = List.of("up", "down", "node");
+    public static final List<String> NAMES = List.of("up", "down", "node", "backup", "restore", "import");
 
     private StoreCommands() {}
 
@@ -15,6 +15,9 @@ public final class StoreCommands {
             case "up" -> new UpCommand(console);
             case "down" -> new DownCommand(console);
             case "node" -> new NodeCommand();
+            case "backup" -> new BackupCommand(console);
+            case "restore" -> new RestoreCommand(console);
+            case "import" -> new ImportCommand(console);
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -4,8 +4,14 @@ import dev.ringway.net.frontend.Clients;
 import dev.ringway.store.engine.Engine;
 import dev.ringway.store.route.Directory;
 import dev.ringway.store.route.Router;
+import dev.ringway.store.status.Vitals;
 import java.util.function.Supplier;
 
 /** The parts of a node that its clients' connections share. */
 public record Backend(
-        Engine engine, Router router, Supplier<Directory> directory, Clients clients, Territory territory) {}
+        Engine engine,
+        Router router,
+        Supplier<Directory> directory,
+        Clients clients,
+        Territory territory,
+        Supplier<Vitals> vitals) {}

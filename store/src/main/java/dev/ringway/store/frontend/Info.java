@@ -3,9 +3,7 @@ package dev.ringway.store.frontend;
 import dev.ringway.net.frontend.Clients;
 import dev.ringway.net.frontend.Service;
 import dev.ringway.net.resp.Request;
-import dev.ringway.replication.Status;
 import dev.ringway.store.peer.Monotonic;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -56,23 +54,7 @@ final class Info {
             case "Stats" -> List.of("total_connections_received:" + clients.accepted());
             case "Replication" -> List.of("role:master", "connected_slaves:0");
             case "Cluster" -> List.of("cluster_enabled:1");
-            default -> ringway(backend);
+            default -> backend.vitals().get().lines();
         };
-    }
-
-    private static List<String> ringway(Backend backend) {
-        Status status = backend.engine().status();
-        List<String> lines = new ArrayList<>(List.of(
-                "member:" + backend.engine().self(),
-                "epoch:" + backend.directory().get().map().epoch(),
-                "slots_held:" + status.held(),
-                "slots_serving:" + status.serving(),
-                "slots_short_of_copies:" + status.shortOfCopies(),
-                "slots_without_quorum:" + status.withoutQuorum(),
-                "members_down:" + status.down().size(),
-                "hints:" + status.hints(),
-                "forwarded:" + backend.router().forwarded()));
-        status.counters().forEach((counter, total) -> lines.add(counter.name().toLowerCase(Locale.ROOT) + ":" + total));
-        return lines;
     }
 }

@@ -15,5 +15,9 @@ public enum Kind {
     FORWARD,
     /** How a forwarded job ended. */
     RESULT,
-    GOSSIP
+    GOSSIP,
+    /** Asks for {@link #VITALS}. */
+    VITALS_WANTED,
+    /** What the sender says of itself, as the text of {@code INFO ringway}. */
+    VITALS
 }

@@ -7,6 +7,7 @@ import dev.ringway.replication.operation.Outcome;
 import dev.ringway.store.engine.Engine;
 import dev.ringway.store.job.Attempt;
 import dev.ringway.store.job.Job;
+import dev.ringway.store.job.Page;
 import dev.ringway.store.job.Workbench;
 import dev.ringway.store.peer.Mesh;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ public final class Router {
     private final Forwarder forwarder;
     private final Supplier<Directory> directory;
     private final Lane[] lanes = new Lane[SlotTable.SLOTS];
+    private final Traffic traffic = new Traffic();
     private List<Lane> stalled = new ArrayList<>();
     private boolean retryDue;
     private long calls;
@@ -53,6 +55,7 @@ public final class Router {
     /** Gives {@code answer} the job's reply or an error, once, and perhaps before this returns. */
     public void submit(Job job, Caller caller, Consumer<byte[]> answer) {
         if (!bench.admit(job)) {
+            traffic.failed(Outcome.OVERLOADED);
             answer.accept(Failures.of(Outcome.OVERLOADED, job.slot()));
             return;
         }
@@ -88,6 +91,10 @@ public final class Router {
     /** Returns how many jobs this node has sent to peers. */
     public long forwarded() {
         return forwarder.sent();
+    }
+
+    public Traffic traffic() {
+        return traffic;
     }
 
     private void stall(Lane lane) {
@@ -143,6 +150,7 @@ public final class Router {
     private final class Call implements Attempt {
         final long number = ++calls;
         final long deadline = engine.beginTurn() + PATIENCE_MILLIS;
+        final long began = System.nanoTime();
         final Job job;
         final Lane lane;
         final Caller caller;
@@ -205,11 +213,16 @@ public final class Router {
         }
 
         void fail(Outcome outcome) {
+            traffic.failed(outcome);
             finish(Failures.of(outcome, lane.slot));
         }
 
         private void finish(byte[] reply) {
             bench.release(job);
+            // One SCAN or DBSIZE is thousands of pages.
+            if (!(job instanceof Page)) {
+                traffic.ended(System.nanoTime() - began);
+            }
             answer.accept(reply);
         }
     }

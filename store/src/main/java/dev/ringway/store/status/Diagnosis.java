@@ -1,0 +1,262 @@
+package dev.ringway.store.status;
+
+import static dev.ringway.report.page.Words.count;
+import static dev.ringway.report.page.Words.list;
+
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.cluster.Roster;
+import dev.ringway.cluster.Roster.Member;
+import dev.ringway.cluster.Roster.Seat;
+import dev.ringway.plan.SlotTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Judges a store by its map and by the nodes that answered. Pure. */
+public final class Diagnosis {
+    /** How the whole store is. */
+    public enum Verdict {
+        OK,
+        /** Every slot has a quorum, but something needs time or a hand. */
+        DEGRADED,
+        /** Some slots have no quorum. */
+        DOWN
+    }
+
+    /** How one node is. */
+    public enum State {
+        UP,
+        NOT_READY,
+        /** It did not answer, though another node hears it. */
+        NO_ANSWER,
+        DOWN,
+        /** It is in the map, but no disk has taken its place yet. */
+        NOT_STARTED
+    }
+
+    /**
+     * Something that is not well.
+     *
+     * @param passing whether it ends by itself
+     */
+    public record Problem(String what, String advice, boolean passing) {}
+
+    private final ClusterMap map;
+    private final Roster roster;
+    private final Map<Long, Vitals> answers;
+    private final Map<Long, String> silences;
+    private final Map<Long, Set<Long>> suspects = new HashMap<>();
+    private final Set<Long> alive = new HashSet<>();
+    private final Moves moves;
+    private final int slotsDown;
+    private final int slotsShort;
+    private final List<Problem> problems = new ArrayList<>();
+
+    /**
+     * Takes a store's map.
+     *
+     * @param answers by member id
+     * @param silences why other members gave none, where that is known
+     */
+    public Diagnosis(ClusterMap map, Map<Long, Vitals> answers, Map<Long, String> silences) {
+        this.map = map;
+        this.answers = Map.copyOf(answers);
+        this.silences = Map.copyOf(silences);
+        roster = map.roster().orElseThrow();
+        answers.forEach((member, vitals) -> suspects.put(member, Set.copyOf(vitals.suspects())));
+        for (Member member : roster.members()) {
+            // A node that has an older map may not know the member, and so not miss it either.
+            if (answers.containsKey(member.id())
+                    || (!member.isVacant()
+                            && answers.entrySet().stream()
+                                    .anyMatch(other -> other.getValue().get(Vital.EPOCH) >= map.epoch()
+                                            && !suspects(other.getKey(), member.id())))) {
+                alive.add(member.id());
+            }
+        }
+        moves = Moves.of(map);
+        slotsDown = slots(run -> !canServe(run));
+        slotsShort = slots(run -> canServe(run) && !isWhole(run.replicas()));
+        findProblems();
+    }
+
+    private boolean suspects(long member, long other) {
+        return suspects.getOrDefault(member, Set.of()).contains(other);
+    }
+
+    private boolean canTalk(long member, long other) {
+        return alive.contains(member) && alive.contains(other) && !suspects(member, other) && !suspects(other, member);
+    }
+
+    private boolean canServe(Roster.Run run) {
+        Predicate<Seat> couldCoordinate =
+                seat -> reachesMost(seat, run.replicas()) && (run.next().isEmpty() || reachesMost(seat, run.next()));
+        return run.replicas().stream().anyMatch(couldCoordinate)
+                || run.next().stream().anyMatch(couldCoordinate);
+    }
+
+    private boolean reachesMost(Seat from, List<Seat> seats) {
+        return reached(from, seats) > seats.size() / 2;
+    }
+
+    private boolean isWhole(List<Seat> seats) {
+        return seats.stream().allMatch(seat -> reached(seat, seats) == seats.size());
+    }
+
+    private long reached(Seat from, List<Seat> seats) {
+        return seats.stream()
+                .filter(seat -> canTalk(from.member(), seat.member()))
+                .count();
+    }
+
+    private int slots(Predicate<Roster.Run> test) {
+        return roster.runs().stream()
+                .filter(test)
+                .mapToInt(run -> run.slots().size())
+                .sum();
+    }
+
+    private void findProblems() {
+        slotProblem(slotsDown, "without a quorum", "Their keys are refused until most of their replicas are back.");
+        Predicate<Member> down = member -> stateOf(member) == State.DOWN;
+        nodeProblem(
+                down.and(member -> !roster.isLeaving(member)),
+                "down",
+                "Start it again; if its disk is lost, use 'ringway cluster replace'.");
+        nodeProblem(down.and(roster::isLeaving), "down and leaving", "The change under way makes new copies.");
+        nodeProblem(
+                member -> member.isVacant() && !roster.isLeaving(member),
+                "not started",
+                "Start it with 'ringway node' and an empty folder.");
+        nodeProblem(
+                member -> stateOf(member) == State.NO_ANSWER,
+                "not answering here",
+                "Other nodes hear it, so look at the network.");
+        slotProblem(slotsShort, "short of copies", "They serve, but one more failure may stop them.");
+        nodeProblem(
+                member -> alive.contains(member.id()) && !suspectersOf(member).isEmpty(),
+                "not heard by every node",
+                "Look at the network, and at the secret and certificates in the nodes' logs.");
+        nodeProblem(
+                says(vitals -> vitals.is(Vital.DISK_FULL)),
+                "out of disk space",
+                "Values for its slots are refused. Delete keys, enlarge the disk or add a node.");
+        nodeProblem(
+                says(vitals -> !vitals.is(Vital.MAP_REACHABLE)),
+                "cut off from the map",
+                "Clients are served, but no planned change can finish. After a crash this lasts up to 15 s.");
+        // Each step of a change makes coordinators start afresh, which is no fault.
+        if (problems.isEmpty() && map.storeChange().isEmpty()) {
+            long unserved = SlotTable.SLOTS - total(Vital.SLOTS_SERVING);
+            passing(unserved, "waiting for a coordinator");
+            passing(total(Vital.SLOTS_SHORT_OF_COPIES), "being brought up to date");
+        }
+        List<String> starting = names(member -> stateOf(member) == State.NOT_READY);
+        if (problems.isEmpty() && !starting.isEmpty()) {
+            problems.add(new Problem(are(starting) + "not ready", "It is starting or stopping.", true));
+        }
+    }
+
+    private void passing(long slots, String condition) {
+        if (slots > 0) {
+            problems.add(new Problem(slotsAre(slots) + condition, "Wait for that before you stop a node.", true));
+        }
+    }
+
+    private void slotProblem(int slots, String condition, String advice) {
+        if (slots > 0) {
+            problems.add(new Problem(slotsAre(slots) + condition, advice, false));
+        }
+    }
+
+    private void nodeProblem(Predicate<Member> test, String condition, String advice) {
+        List<String> names = names(test);
+        if (!names.isEmpty()) {
+            problems.add(new Problem(are(names) + condition, advice, false));
+        }
+    }
+
+    private static String slotsAre(long slots) {
+        return count(slots, "slot") + (slots == 1 ? " is " : " are ");
+    }
+
+    private static String are(List<String> names) {
+        return list(names) + (names.size() == 1 ? " is " : " are ");
+    }
+
+    private Predicate<Member> says(Predicate<Vitals> test) {
+        return member -> vitalsOf(member).filter(test).isPresent();
+    }
+
+    private List<String> names(Predicate<Member> test) {
+        return roster.members().stream().filter(test).map(Member::name).toList();
+    }
+
+    public Verdict verdict() {
+        if (slotsDown > 0) {
+            return Verdict.DOWN;
+        }
+        return problems.isEmpty() ? Verdict.OK : Verdict.DEGRADED;
+    }
+
+    /** Returns what is not well, the worst first. */
+    public List<Problem> problems() {
+        return List.copyOf(problems);
+    }
+
+    public State stateOf(Member member) {
+        Vitals vitals = answers.get(member.id());
+        if (vitals != null) {
+            return vitals.is(Vital.READY) ? State.UP : State.NOT_READY;
+        }
+        if (member.isVacant()) {
+            return State.NOT_STARTED;
+        }
+        return alive.contains(member.id()) ? State.NO_ANSWER : State.DOWN;
+    }
+
+    public Optional<Vitals> vitalsOf(Member member) {
+        return Optional.ofNullable(answers.get(member.id()));
+    }
+
+    public Optional<String> silenceOf(Member member) {
+        return Optional.ofNullable(silences.get(member.id()));
+    }
+
+    /** Returns the names of the nodes that answered and do not hear a member. */
+    public List<String> suspectersOf(Member member) {
+        return names(other -> suspects(other.id(), member.id()));
+    }
+
+    /** Returns the sum over the nodes that answered. */
+    public long total(Vital vital) {
+        return answers.values().stream().mapToLong(vitals -> vitals.get(vital)).sum();
+    }
+
+    public int slotsDown() {
+        return slotsDown;
+    }
+
+    /** Returns how many slots have a quorum, but a copy that is out of reach or not yet up to date. */
+    public int slotsShortOfCopies() {
+        long behind = map.storeChange().isPresent() ? 0 : total(Vital.SLOTS_SHORT_OF_COPIES);
+        return (int) Math.min(SlotTable.SLOTS - slotsDown, Math.max(slotsShort, behind));
+    }
+
+    public Moves moves() {
+        return moves;
+    }
+
+    public ClusterMap map() {
+        return map;
+    }
+
+    public Roster roster() {
+        return roster;
+    }
+}
