@@ -126,7 +126,7 @@ class ProxyCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"etcd"})
+    @ValueSource(strings = {"etcd", "zk"})
     void twoProxiesFollowRingwayClusterAndOutliveItsHome(String kind) throws IOException {
         HomeServer home = own(kind.equals("zk") ? HomeServer.zooKeeper(folder) : HomeServer.etcd(folder));
         String map = home.awaitPort().where("cache");
