@@ -5,6 +5,8 @@ import dev.ringway.membership.Suspects;
 import dev.ringway.replication.Status;
 import dev.ringway.store.engine.Engine;
 import dev.ringway.store.peer.Mesh;
+import dev.ringway.store.peer.Monotonic;
+import dev.ringway.store.peer.PeerLink;
 import dev.ringway.store.route.Directory;
 import java.util.Optional;
 import java.util.Set;
@@ -13,6 +15,9 @@ import java.util.stream.Collectors;
 
 /** Who looks down from here, and whether this node is ready. Everything but {@link #consult} runs on its loop. */
 final class Health {
+    // Ten pulses of a link.
+    private static final long JUST_HEARD_MILLIS = 1000;
+
     private final Engine engine;
     private final Mesh mesh;
     private final Supplier<Directory> directory;
@@ -35,13 +40,20 @@ final class Health {
     void reviewSuspects() {
         Set<Long> now = directory.get().roster().members().stream()
                 .filter(member -> member.id() != engine.self())
-                .filter(member -> mesh.linkTo(member.id()) == null || gossip.isSuspect(member.name()))
+                .filter(this::looksDown)
                 .map(Roster.Member::id)
                 .collect(Collectors.toUnmodifiableSet());
         if (!now.equals(suspects)) {
             suspects = now;
             engine.tell(replicator -> replicator.suspects(now));
         }
+    }
+
+    // On busy machines gossip misses pings, and can suspect a live member for a long time. Hearing it outweighs that.
+    private boolean looksDown(Roster.Member member) {
+        PeerLink link = mesh.linkTo(member.id());
+        return link == null
+                || (gossip.isSuspect(member.name()) && Monotonic.millis() - link.heardAt() > JUST_HEARD_MILLIS);
     }
 
     Set<Long> suspects() {
