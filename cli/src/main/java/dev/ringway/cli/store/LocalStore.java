@@ -125,9 +125,11 @@ final class LocalStore {
     /** Returns whether the last map that a node took no longer lists it. Then it holds nothing that counts. */
     boolean hasSeenItselfLeave(String node) {
         try {
-            return MapFile.parse(TextFile.read(keptMapOf(node))).roster().stream()
-                    .flatMap(roster -> roster.members().stream())
-                    .noneMatch(member -> member.name().equals(node));
+            return MapFile.parse(TextFile.read(keptMapOf(node)))
+                    .roster()
+                    .filter(roster -> roster.members().stream()
+                            .noneMatch(member -> member.name().equals(node)))
+                    .isPresent();
         } catch (InputException e) {
             return false; // It has not started yet, or will say what is wrong when it does.
         }

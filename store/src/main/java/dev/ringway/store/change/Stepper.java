@@ -31,6 +31,9 @@ final class Stepper {
     // Every node reads every step, so the more nodes there are, the less often each takes one.
     private static final long MILLIS_A_MEMBER = 25;
     private static final long MILLIS_TO_GATHER = 1000;
+    // Pipelined clients all wait for a step's elections, whether it has few slots or many, so rare steps cost them
+    // less.
+    private static final long MILLIS_TO_GATHER_GENTLY = 4000;
     private static final Duration IDLE = Duration.ofMillis(100);
     private static final Duration EAGER = Duration.ofMillis(25);
 
@@ -91,7 +94,8 @@ final class Stepper {
         int open = (int) movable.stream().filter(known::isJoint).count();
 
         long shortest = MILLIS_A_MEMBER * known.roster().members().size();
-        long longest = Math.max(MILLIS_TO_GATHER, 2 * shortest);
+        long longest =
+                Math.max(throttle.equals(Throttle.AUTO) ? MILLIS_TO_GATHER_GENTLY : MILLIS_TO_GATHER, 2 * shortest);
         long waited = Math.min(longest, now() - steppedAt);
         int room = Math.max(0, MOST_OPEN - open + finished.size());
         List<Integer> toBegin = movable.stream()
@@ -99,7 +103,7 @@ final class Stepper {
                 .limit(Math.min(room, paced.slotsIn(waited, throttle)))
                 .boxed()
                 .toList();
-        boolean ripe = 2 * finished.size() >= open && paced.slotsIn(waited, throttle) >= MOST_OPEN / 2;
+        boolean ripe = 2 * finished.size() >= open && paced.slotsIn(waited, throttle) >= MOST_OPEN;
         boolean wanted = !finished.isEmpty()
                 || !toBegin.isEmpty()
                 || known.unsettled().findAny().isEmpty();
