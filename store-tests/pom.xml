@@ -19,6 +19,12 @@
     </dependency>
     <dependency>
       <groupId>dev.ringway</groupId>
+      <artifactId>ringway-formats</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
       <artifactId>ringway-simulation</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

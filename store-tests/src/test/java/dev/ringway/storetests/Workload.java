@@ -8,6 +8,8 @@ import dev.ringway.testing.Await;
 import dev.ringway.testing.LocalCluster;
 import dev.ringway.testing.RespClient;
 import java.io.UncheckedIOException;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
@@ -15,6 +17,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,7 +27,7 @@ final class Workload implements AutoCloseable {
     private static final int CLIENTS_A_NODE = 2;
     private static final long PAUSE_NANOS = 2_000_000;
 
-    private final LocalCluster cluster;
+    private final IntFunction<RespClient> connect;
     private final String prefix;
     private final List<History<Long>> histories =
             Stream.generate(History<Long>::new).limit(KEYS).toList();
@@ -32,11 +35,17 @@ final class Workload implements AutoCloseable {
     private final AtomicLong values = new AtomicLong();
     private final AtomicLong errors = new AtomicLong();
     private final Queue<String> surprises = new ConcurrentLinkedQueue<>();
+    private final Queue<String> errorReplies = new ConcurrentLinkedQueue<>();
     private final List<Thread> clients;
     private volatile boolean stopped;
 
     Workload(LocalCluster cluster, int nodes, String prefix) {
-        this.cluster = cluster;
+        this(cluster::client, nodes, prefix);
+    }
+
+    /** {@code connect} opens a connection to the node with a number from 1 to {@code nodes}. */
+    Workload(IntFunction<RespClient> connect, int nodes, String prefix) {
+        this.connect = connect;
         this.prefix = prefix;
         clients = IntStream.range(0, nodes * CLIENTS_A_NODE)
                 .mapToObj(number -> new Thread(() -> work(1 + number % nodes, new Random(number))))
@@ -46,7 +55,7 @@ final class Workload implements AutoCloseable {
 
     private void work(int node, Random random) {
         while (!stopped) {
-            try (RespClient client = cluster.client(node)) {
+            try (RespClient client = connect.apply(node)) {
                 while (!stopped) {
                     call(client, random.nextInt(KEYS), random.nextInt(5));
                     LockSupport.parkNanos(PAUSE_NANOS);
@@ -92,6 +101,7 @@ final class Workload implements AutoCloseable {
             return;
         }
         errors.incrementAndGet();
+        errorReplies.add(LocalTime.now(ZoneOffset.UTC) + " after " + (end - start) / 1_000_000 + " ms: " + reply);
         if (reply.startsWith("-ERR outcome unknown")) {
             history.unknown(start, List.of(command), effect);
         } else if (!reply.startsWith("-CLUSTERDOWN") && !reply.startsWith("-TRYAGAIN")) {
@@ -112,13 +122,18 @@ final class Workload implements AutoCloseable {
         return errors.get();
     }
 
+    /** Returns the errors that nodes have answered with, and when. */
+    List<String> errorReplies() {
+        return List.copyOf(errorReplies);
+    }
+
     /** Stops, reads every key once more, and checks all that was seen. */
     void verify() throws InterruptedException {
         close();
         for (Thread client : clients) {
             client.join();
         }
-        try (RespClient client = cluster.client(1)) {
+        try (RespClient client = connect.apply(1)) {
             IntStream.range(0, KEYS).forEach(key -> call(client, key, 3));
         }
         assertThat(surprises).isEmpty();
