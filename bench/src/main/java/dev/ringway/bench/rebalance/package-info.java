@@ -1,0 +1,5 @@
+/** A store's planned changes: their speed, what they cost clients, and how the map grows. */
+@NullMarked
+package dev.ringway.bench.rebalance;
+
+import org.jspecify.annotations.NullMarked;
