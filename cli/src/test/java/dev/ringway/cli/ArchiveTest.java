@@ -28,7 +28,8 @@ class ArchiveTest {
     void planRunsAndLoadsNoServerCode() {
         assertThat(shell("RINGWAY_JAVA_OPTS=-verbose:class ./ringway plan --servers 'a b/examples/cache.csv' --add x"))
                 .contains("Adding x moves", "dev.ringway.placement.Ring ")
-                .doesNotContainPattern("io\\.netty|org\\.rocksdb|zookeeper\\.|io\\.grpc|dev\\.ringway\\.(store|proxy|net)\\.");
+                .doesNotContainPattern(
+                        "io\\.netty|org\\.rocksdb|zookeeper\\.|io\\.grpc|dev\\.ringway\\.(store|proxy|net)\\.");
         assertThat(shell("source 'a b/completion.bash' && complete -p ringway")).contains("_complete_ringway");
     }
 
@@ -38,7 +39,8 @@ class ArchiveTest {
         try (Server redis = Server.redis()) {
             Files.writeString(
                     folder.resolve("pool.yml"),
-                    "pool: {listen: '127.0.0.1:%d', redis: true, servers: ['127.0.0.1:%d:1']}".formatted(port, redis.port()));
+                    "pool: {listen: '127.0.0.1:%d', redis: true, servers: ['127.0.0.1:%d:1']}"
+                            .formatted(port, redis.port()));
             try (Program proxy = Program.start(folder, "./ringway", "proxy", "-c", "pool.yml", "-s", "0")) {
                 proxy.awaitPort(port);
                 assertThat(shell("redis-cli -p " + port + " incr n")).isEqualTo("1\n");
@@ -50,7 +52,8 @@ class ArchiveTest {
     void theStoreRuns() {
         int port = Ports.freeRun(3);
         try {
-            assertThat(shell("./ringway up --port " + port + " && redis-cli -p " + port + " incr n")).endsWith("\n1\n");
+            assertThat(shell("./ringway up --port " + port + " && redis-cli -p " + port + " incr n"))
+                    .endsWith("\n1\n");
         } finally {
             shell("./ringway down");
         }
