@@ -10,9 +10,8 @@ install_packages() {
     return 1
   fi
   echo "ringway: installing $*" >&2
-  # RUNLEVEL=1 asks Debian not to start the servers that it installs: the tests start their own.
   "${as_root[@]}" apt-get update -qq >&2 &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive RUNLEVEL=1 \
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
       apt-get install -y -qq --no-install-recommends "$@" >&2
 }
 
