@@ -1,17 +1,16 @@
 package dev.ringway.datatypes;
 
+import dev.ringway.datatypes.value.Viewer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a command's reply. After the head of an array or a map come its items. A bulk string may be refused for making
  * the reply too large, so a command gives those before it writes.
  */
-public interface Answer {
+public interface Answer extends Viewer {
     void status(String text);
 
     void integer(long number);
-
-    void bulk(byte[] bytes, int from, int to);
 
     /** Takes one character a byte, or null for a missing value. */
     void bulk(@Nullable String text);

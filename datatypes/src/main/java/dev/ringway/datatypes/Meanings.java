@@ -34,19 +34,19 @@ public final class Meanings {
             case "hdel" -> Hashes::delete;
             case "hexists" -> Hashes::exists;
             case "hget" -> Hashes::get;
-            case "hgetall" -> Hashes.list(true, true);
+            case "hgetall" -> WholeHashes.list(true, true);
             case "hgetdel" -> Hashes::getDel;
             case "hincrby" -> Hashes::increment;
             case "hincrbyfloat" -> Hashes::incrementByFloat;
-            case "hkeys" -> Hashes.list(true, false);
-            case "hlen" -> Hashes::size;
+            case "hkeys" -> WholeHashes.list(true, false);
+            case "hlen" -> WholeHashes::size;
             case "hmget" -> Hashes::getMany;
             case "hmset", "hset" -> Hashes::set;
-            case "hrandfield" -> Hashes::random;
-            case "hscan" -> Hashes::scan;
+            case "hrandfield" -> WholeHashes::random;
+            case "hscan" -> WholeHashes::scan;
             case "hsetnx" -> Hashes::setIfAbsent;
             case "hstrlen" -> Hashes::valueLength;
-            case "hvals" -> Hashes.list(false, true);
+            case "hvals" -> WholeHashes.list(false, true);
 
             case "expire" -> Expiry.EX::expire;
             case "expireat" -> Expiry.EXAT::expire;

@@ -30,6 +30,20 @@ class ParsersTest {
     }
 
     @Test
+    void aLongPatternMatchesWhatItWasMadeFromAndNoMore() {
+        Random random = new Random(1);
+        for (int round = 0; round < 500; round++) {
+            String pattern = text(random, 200, "a", "b", "a", "b", "*", "?", "[^a]");
+            String name = pattern.replace("[^a]", "c").replace("?", "d").replace("*", "ab".repeat(round % 3));
+            assertThat(new Glob(pattern + "z").matches(name + "z")).as(pattern).isTrue();
+            assertThat(new Glob(pattern + "z").matches(name + "zy")).as(pattern).isFalse();
+            assertThat(new Glob(pattern + "z*").matches(name + "zy"))
+                    .as(pattern)
+                    .isTrue();
+        }
+    }
+
+    @Test
     void aPatternOfManyStarsEnds() {
         assertThat(new Glob("a*".repeat(400) + "b").matches("a".repeat(5000))).isFalse();
     }

@@ -1,7 +1,6 @@
 package dev.ringway.datatypes.value;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -18,17 +17,20 @@ public final class Dump {
 
     public static byte[] of(byte[] stored) {
         ByteArrayOutputStream out = new ByteArrayOutputStream(stored.length + 2 * FOOTER);
+        Viewer text = (bytes, from, to) -> {
+            writeLength(out, to - from);
+            out.write(bytes, from, to - from);
+        };
         if (Type.of(stored) == Type.STRING) {
             out.write(RdbReader.STRING);
-            writeLength(out, stored.length - Type.CONTENT);
-            out.write(stored, Type.CONTENT, stored.length - Type.CONTENT);
+            text.bulk(stored, Type.CONTENT, stored.length);
         } else {
             Hash hash = new Hash(stored);
             out.write(RdbReader.HASH);
             writeLength(out, hash.size());
             while (hash.next()) {
-                writeText(out, hash.field());
-                writeText(out, hash.value());
+                hash.showField(text);
+                hash.showValue(text);
             }
         }
         int body = out.size();
@@ -36,11 +38,6 @@ public final class Dump {
         ByteBuffer payload = ByteBuffer.wrap(out.toByteArray()).order(LITTLE_ENDIAN);
         payload.position(body).putShort(VERSION);
         return payload.putLong(crc(payload.array(), payload.position())).array();
-    }
-
-    private static void writeText(ByteArrayOutputStream out, String text) {
-        writeLength(out, text.length());
-        out.writeBytes(text.getBytes(ISO_8859_1));
     }
 
     private static void writeLength(ByteArrayOutputStream out, int length) {

@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Reads a string or a hash in any of the encodings that Redis and Valkey dump. The bytes are not trusted. */
@@ -20,8 +21,7 @@ final class RdbReader {
     private static final int LISTPACK_HEADER = 6;
     private static final byte END = (byte) 0xff;
 
-    private final Map<String, String> fields = new LinkedHashMap<>();
-    private long fieldBytes;
+    private final HashWriter fields = new HashWriter(0);
 
     private RdbReader() {}
 
@@ -54,14 +54,37 @@ final class RdbReader {
                         ? badFormat()
                         : new Refusal("ERR Ringway stores only strings, and hashes whose fields do not expire");
         }
-        require(!fields.isEmpty());
-        return Hash.store(fields);
+        byte[] stored = fields.stored();
+        require(stored.length > Type.CONTENT && !repeatsAField(new Hash(stored)));
+        return stored;
     }
 
     private void add(byte[] field, byte[] value) {
-        fieldBytes += field.length + value.length + 2L;
-        Type.HASH.requireRoomFor(fieldBytes);
-        require(fields.put(new String(field, ISO_8859_1), new String(value, ISO_8859_1)) == null);
+        fields.add(field);
+        fields.add(value);
+    }
+
+    // Sorted numbers, since a set of millions of small fields would take many times the hash's own memory.
+    private static boolean repeatsAField(Hash hash) {
+        long[] byCode = Arrays.stream(hash.positions())
+                .mapToLong(at -> ((long) fieldAt(hash, at).hashCode() << Integer.SIZE) | at)
+                .sorted()
+                .toArray();
+        Set<Span> alike = new HashSet<>();
+        for (int at = 1; at < byCode.length; at++) {
+            if (byCode[at] >> Integer.SIZE == byCode[at - 1] >> Integer.SIZE) {
+                alike.add(fieldAt(hash, (int) byCode[at - 1]));
+                if (!alike.add(fieldAt(hash, (int) byCode[at]))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static Span fieldAt(Hash hash, int position) {
+        hash.moveTo(position);
+        return new Span(hash.stored, hash.fieldStart, hash.fieldEnd);
     }
 
     private void addPacked(byte[] packed, int header, Function<ByteBuffer, byte[]> entry) {

@@ -8,8 +8,6 @@ import dev.ringway.testing.Fuzz;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -24,19 +22,31 @@ class DumpTest {
         return RdbReader.read(ByteBuffer.wrap(HexFormat.of().parseHex(hex)));
     }
 
+    private static byte[] hashOf(String... parts) {
+        HashWriter hash = new HashWriter(0);
+        Stream.of(parts).forEach(part -> hash.add(part.getBytes(ISO_8859_1)));
+        return hash.stored();
+    }
+
+    @Test
+    void aFieldThatComesTwiceIsRefused() {
+        byte[] payload = Dump.of(hashOf("a", "1", "b", "2", "a", "3"));
+        assertThatThrownBy(() -> Dump.restore(payload)).hasMessageContaining("Bad data format");
+    }
+
     @Test
     void storedValuesKeepTheirEncodingForGood() {
         assertThat(Type.STRING.store("hi".getBytes(ISO_8859_1), 0, 2))
                 .asHexString()
                 .isEqualTo("006869");
-        assertThat(Hash.store(new TreeMap<>(Map.of("", "x", "f", "v".repeat(130)))))
+        assertThat(hashOf("", "x", "f", "v".repeat(130)))
                 .asHexString()
                 .isEqualTo("01" + "00" + "0178" + "0166" + "8201" + "76".repeat(130));
     }
 
     @Test
     void packedHashesAndCompressedStringsAreRead() {
-        assertThat(new Hash(read(ZIPLIST)).toMap()).isEqualTo(Map.of("a", "5", "b", "-300"));
+        assertThat(read(ZIPLIST)).isEqualTo(hashOf("a", "5", "b", "-300"));
         assertThat(read(LISTPACK)).isEqualTo(read(ZIPLIST));
         assertThat(read(COMPRESSED)).asHexString().isEqualTo("00" + "61".repeat(12));
     }
