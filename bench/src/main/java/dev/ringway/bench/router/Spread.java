@@ -27,8 +27,6 @@ import java.util.stream.IntStream;
 final class Spread implements AutoCloseable {
     private static final int WATCHERS = 50;
     private static final int CHANGES = 7;
-    // All 50 share this machine. How fast a map spreads does not depend on it.
-    private static final Duration PING = Duration.ofMillis(Long.getLong("gossip.ping", 2000));
 
     private final Home home;
     private final List<Home> homes = new ArrayList<>();
@@ -73,8 +71,7 @@ final class Spread implements AutoCloseable {
                     "process-" + i,
                     routers.get(i),
                     link,
-                    seeds.stream().limit(3).toList(),
-                    PING));
+                    seeds.stream().limit(3).toList()));
             seeds.add(link.address());
         }
         Await.until(

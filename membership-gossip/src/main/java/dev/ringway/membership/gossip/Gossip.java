@@ -60,12 +60,13 @@ public final class Gossip implements Suspects, AutoCloseable {
                 .config(config -> config.memberAlias(name).metadataTimeout(4 * millis))
                 .transportFactory(() -> config -> transport)
                 .failureDetector(config -> config.pingInterval(millis).pingTimeout(millis / 2))
-                // Each rumour is a message of its own to each peer, so more repeats turn many joins into a storm.
-                .gossip(config -> config.gossipInterval(Math.max(1, millis / 2)).gossipRepeatMult(1))
-                // After a partition, only the regular exchange with a seed brings the sides together again.
+                // scalecube sends each rumour to each peer as a message of its own, and whoever learns news in a sync
+                // starts another. Under load they crowd out the pings, and each missed ping makes more of them. So no
+                // rumours are sent: a sync with one peer a ping spreads news in as few rounds, at a constant cost.
+                .gossip(config -> config.gossipFanout(0).gossipInterval(millis).gossipRepeatMult(1))
                 .membership(config -> config.seedMembers(otherSeeds)
                         .suspicionMult(3)
-                        .syncInterval(4 * millis)
+                        .syncInterval(millis)
                         .syncTimeout(2 * millis))
                 .handler(started -> new ClusterMessageHandler() {
                     @Override

@@ -24,7 +24,9 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -34,10 +36,13 @@ class GossipTest {
     private static final String SECRET = "sixteen characters or more";
     private static final ClusterMap FIRST = ClusterMap.first("one", Placements.ring(Topology.named("a", "b", "c")));
 
+    private static final Duration PING = Duration.ofMillis(200);
+
     @TempDir
     Path folder;
 
     private final List<Peer> peers = new ArrayList<>();
+    private final AtomicLong sent = new AtomicLong();
 
     /** A process with a copy of the map of its own, whose link can be unplugged. */
     private final class Peer implements Link {
@@ -52,7 +57,7 @@ class GossipTest {
             link = new TcpLink(0, secret);
             router = Router.follow(Home.open(file.toString()));
             List<String> seeds = peers.stream().limit(1).map(Peer::address).toList();
-            gossip = Gossip.start(name, router, this, seeds, Duration.ofMillis(200));
+            gossip = Gossip.start(name, router, this, seeds, PING);
             peers.add(this);
         }
 
@@ -73,6 +78,7 @@ class GossipTest {
         @Override
         public void send(String address, byte[] message) {
             if (!unplugged) {
+                sent.incrementAndGet();
                 link.send(address, message);
             }
         }
@@ -85,10 +91,12 @@ class GossipTest {
 
     @AfterEach
     void stop() {
-        peers.parallelStream().forEach(peer -> {
-            peer.gossip.close();
-            peer.router.close();
-        });
+        // Leaving takes a few pings, so all leave together.
+        peers.stream()
+                .map(peer -> CompletableFuture.runAsync(peer.gossip::close, task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+        peers.forEach(peer -> peer.router.close());
     }
 
     private void awaitAllAlive() {
@@ -112,6 +120,19 @@ class GossipTest {
         Await.until("the last has it", () -> peers.get(5).router.epoch() == 2);
         assertThat(peers.get(5).router.map().placement().topology().contains("d"))
                 .isTrue();
+    }
+
+    @Test
+    void manyThatJoinAtOnceFindEachOtherWithAFewMessagesAPing() throws IOException {
+        long started = System.nanoTime();
+        int count = 25;
+        for (int i = 0; i < count; i++) {
+            new Peer("p" + i, FIRST, SECRET);
+        }
+        awaitAllAlive();
+        // A ping and a sync with their answers, with room for indirect pings; and each checks each that it hears of.
+        long pings = (System.nanoTime() - started) / PING.toNanos() + 1;
+        assertThat(sent.get()).isLessThan(count * (16 * pings + 8L * count));
     }
 
     @Test
