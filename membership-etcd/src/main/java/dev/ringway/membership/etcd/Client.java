@@ -55,6 +55,10 @@ final class Client implements AutoCloseable {
             return used.call(method, request);
         } catch (StatusRuntimeException e) {
             String cause = String.valueOf(e.getStatus().getDescription()).replace("etcdserver: ", "");
+            if (cause.contains("database space exceeded")) {
+                // The write that first passes the quota gets this error, and is stored all the same.
+                throw HomeException.unanswered(address.toString(), "etcd is full: " + cause, e);
+            }
             if (DEFINITE.contains(e.getStatus().getCode())) {
                 throw HomeException.refused(
                         address.toString(),

@@ -1,7 +1,10 @@
 package dev.ringway.membership.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ringway.membership.home.Home;
+import dev.ringway.membership.home.HomeException;
 import dev.ringway.router.Router;
 import dev.ringway.testing.Await;
 import dev.ringway.testing.HomeServer;
@@ -57,6 +60,18 @@ class EtcdHomeTest extends ServerContract {
                     .forEach(relay -> relay.cutThoseThatSend("urls: http://127.0.0.1:" + advertised.get(0)));
         };
         return new Ensemble(servers, isolate, () -> relays.forEach(Relay::mend));
+    }
+
+    // etcd's guide to maintenance says that such a write may have been stored.
+    @Test
+    void aWriteThatAFullServerRefusesIsInDoubt() {
+        HomeServer full =
+                closing(HomeServer.etcd(folder, "--quota-backend-bytes=1")).awaitPort();
+        Home there = closing(Home.open(full.where("full"), PATIENT));
+        Await.until("it answers", () -> there.read().isEmpty());
+        assertThatThrownBy(() -> there.create(new byte[1]))
+                .hasMessageContaining("etcd is full")
+                .matches(failure -> ((HomeException) failure).isDoubtful());
     }
 
     @Test
