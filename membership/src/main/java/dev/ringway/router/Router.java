@@ -30,9 +30,11 @@ public final class Router implements MapFeed, AutoCloseable {
     private final Object changed = new Object();
     private final Follower follower;
 
-    // The one placement that serves all keys, except in a handover by portions. It saves a lookup two reads.
-    private volatile @Nullable Placement uniform;
-    private volatile ClusterMap map;
+    private volatile View view;
+
+    /** {@code uniform} is the one placement that serves all keys, except in a handover by portions. */
+    private record View(
+            ClusterMap map, long epoch, @Nullable Placement uniform) {}
 
     /** Where to send a request, and the epoch to send with it. */
     public record Route(Node owner, long epoch) {}
@@ -67,10 +69,7 @@ public final class Router implements MapFeed, AutoCloseable {
     private void take(ClusterMap next, Runnable held) {
         boolean mixed = next.handover().filter(open -> open.portions() > 1).isPresent();
         synchronized (changed) {
-            // Lookups go by the map meanwhile, so that no thread sees a new epoch and then an old owner.
-            uniform = null;
-            map = next;
-            uniform = mixed ? null : next.servingAt(0);
+            view = new View(next, next.epoch(), mixed ? null : next.servingAt(0));
             changed.notifyAll();
         }
         held.run();
@@ -84,37 +83,41 @@ public final class Router implements MapFeed, AutoCloseable {
     }
 
     public Node owner(String key) {
-        Placement all = uniform;
+        Placement all = view.uniform;
         return all != null ? all.owner(key) : route(key).owner();
     }
 
     public Node owner(byte[] key) {
-        Placement all = uniform;
+        Placement all = view.uniform;
         return all != null ? all.owner(key) : route(key).owner();
     }
 
     /** Returns the owner of the number's decimal text. */
     public Node owner(long key) {
-        Placement all = uniform;
+        Placement all = view.uniform;
         return all != null ? all.owner(key) : route(Long.toString(key)).owner();
     }
 
     /** Returns the owner, with the epoch in which it is the owner. */
     public Route route(String key) {
-        return Located.of(map, key).route();
+        View now = view;
+        Placement all = now.uniform;
+        return new Route(all != null ? all.owner(key) : Located.of(now.map, key).owner(), now.epoch);
     }
 
     public Route route(byte[] key) {
-        return Located.of(map, key).route();
+        View now = view;
+        Placement all = now.uniform;
+        return new Route(all != null ? all.owner(key) : Located.of(now.map, key).owner(), now.epoch);
     }
 
     /** Returns that many distinct nodes, owner first, or throws a {@code PlacementException} if there are too few. */
     public List<Node> replicas(String key, int count) {
-        return Located.of(map, key).replicas(count);
+        return Located.of(view.map, key).replicas(count);
     }
 
     public List<Node> replicas(byte[] key, int count) {
-        return Located.of(map, key).replicas(count);
+        return Located.of(view.map, key).replicas(count);
     }
 
     /** Returns those of the replicas that are not suspected, in order. No other node stands in, so there may be none. */
@@ -132,11 +135,11 @@ public final class Router implements MapFeed, AutoCloseable {
 
     /** Returns the node that the key left in the latest change, if it left one. */
     public Optional<Node> previousOwner(String key) {
-        return Located.of(map, key).previousOwner();
+        return Located.of(view.map, key).previousOwner();
     }
 
     public Optional<Node> previousOwner(byte[] key) {
-        return Located.of(map, key).previousOwner();
+        return Located.of(view.map, key).previousOwner();
     }
 
     /**
@@ -144,27 +147,27 @@ public final class Router implements MapFeed, AutoCloseable {
      * can both be told to serve a key while one of them lags; {@link Worker#admit} rules that out.
      */
     public Verdict check(String self, String key, long callerEpoch) {
-        return Located.of(map, key).verdict(self, callerEpoch);
+        return Located.of(view.map, key).verdict(self, callerEpoch);
     }
 
     public Verdict check(String self, byte[] key, long callerEpoch) {
-        return Located.of(map, key).verdict(self, callerEpoch);
+        return Located.of(view.map, key).verdict(self, callerEpoch);
     }
 
     @Override
     public ClusterMap map() {
-        return map;
+        return view.map;
     }
 
     public long epoch() {
-        return map.epoch();
+        return view.epoch;
     }
 
     /** Waits until lookups are of that epoch or a later one, and returns false if the time ran out first. */
     public boolean awaitEpoch(long epoch, Duration patience) throws InterruptedException {
         long started = System.nanoTime();
         synchronized (changed) {
-            while (map.epoch() < epoch) {
+            while (view.epoch < epoch) {
                 long left = patience.toNanos() - (System.nanoTime() - started);
                 if (left <= 0) {
                     return false;
@@ -181,7 +184,7 @@ public final class Router implements MapFeed, AutoCloseable {
     }
 
     public Stats stats() {
-        ClusterMap now = map;
+        ClusterMap now = view.map;
         return new Stats(
                 now.epoch(),
                 now.placement().topology().size(),
