@@ -7,7 +7,6 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
-import io.netty.channel.unix.UnixChannelOption;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnixDomainSocketAddress;
@@ -53,7 +52,7 @@ public final class Listener implements AutoCloseable {
                 removeAbandonedSocket(Path.of(address.host()));
             } else {
                 bootstrap.option(ChannelOption.SO_REUSEADDR, true);
-                bootstrap.option(UnixChannelOption.SO_REUSEPORT, options.reusePort() ? true : null);
+                bootstrap.option(Transport.BEST.reusePort(), options.reusePort() ? true : null);
                 bootstrap.childOption(ChannelOption.SO_KEEPALIVE, options.keepAlive());
             }
             ChannelFuture bound =

@@ -1,6 +1,7 @@
 package dev.ringway.net.transport;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
@@ -16,14 +17,17 @@ import io.netty.channel.kqueue.KQueueServerDomainSocketChannel;
 import io.netty.channel.kqueue.KQueueServerSocketChannel;
 import io.netty.channel.kqueue.KQueueSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.channel.unix.UnixChannelOption;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.net.UnknownHostException;
 
@@ -36,7 +40,7 @@ public enum Transport {
     /** The fastest that this machine has. {@code -Dio.netty.transport.noNative=true} leaves only NIO. */
     public static final Transport BEST = Epoll.isAvailable() ? EPOLL : KQueue.isAvailable() ? KQUEUE : NIO;
 
-    public IoHandlerFactory handlers() {
+    IoHandlerFactory handlers() {
         return switch (this) {
             case EPOLL -> EpollIoHandler.newFactory();
             case KQUEUE -> KQueueIoHandler.newFactory();
@@ -44,7 +48,7 @@ public enum Transport {
         };
     }
 
-    public ServerChannel serverChannel(boolean unix) {
+    ServerChannel serverChannel(boolean unix) {
         return switch (this) {
             case EPOLL -> unix ? new EpollServerDomainSocketChannel() : new EpollServerSocketChannel();
             case KQUEUE -> unix ? new KQueueServerDomainSocketChannel() : new KQueueServerSocketChannel();
@@ -52,12 +56,16 @@ public enum Transport {
         };
     }
 
-    public Channel channel(boolean unix) {
+    Channel channel(boolean unix) {
         return switch (this) {
             case EPOLL -> unix ? new EpollDomainSocketChannel() : new EpollSocketChannel();
             case KQUEUE -> unix ? new KQueueDomainSocketChannel() : new KQueueSocketChannel();
             case NIO -> unix ? new NioDomainSocketChannel() : new NioSocketChannel();
         };
+    }
+
+    ChannelOption<Boolean> reusePort() {
+        return this == NIO ? NioChannelOption.of(StandardSocketOptions.SO_REUSEPORT) : UnixChannelOption.SO_REUSEPORT;
     }
 
     /** Looks the host up, which may block: never call it on an event loop. Takes the first of several addresses. */
