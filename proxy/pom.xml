@@ -27,6 +27,12 @@
     </dependency>
     <dependency>
       <groupId>dev.ringway</groupId>
+      <artifactId>ringway-membership-etcd</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
       <artifactId>ringway-testing</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

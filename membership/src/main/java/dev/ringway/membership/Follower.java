@@ -70,7 +70,7 @@ public final class Follower implements MapFeed, AutoCloseable {
     /**
      * Starts following. The listener has been given the first map when this returns. The caller closes the home.
      *
-     * <p>A participant must be able to register. An observer that cannot, as beside a read-only file, follows anyway.
+     * <p>A participant must be able to register. An observer that cannot, as beside a read-only copy, follows anyway.
      *
      * @throws RuntimeException a {@code HomeException} or an {@link InputException}, if there is no good map to start on
      */
@@ -99,7 +99,9 @@ public final class Follower implements MapFeed, AutoCloseable {
             close();
             throw e;
         }
-        presence.keepUp();
+        if (takesPart || !home.isReadOnlyCopy()) {
+            presence.keepUp();
+        }
         reading.start();
         telling.start();
         if (takesPart) {

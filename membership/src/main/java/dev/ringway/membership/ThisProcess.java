@@ -6,12 +6,16 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Names for this process, as a history and a list of processes show them. */
 public final class ThisProcess {
-    private static final String HOST = host();
+    private static final String HOST = findHost();
 
     private ThisProcess() {}
 
+    public static String host() {
+        return HOST;
+    }
+
     /** Returns {@code user@host}. */
-    public static String author() {
+    static String author() {
         return System.getProperty("user.name") + "@" + HOST;
     }
 
@@ -21,7 +25,7 @@ public final class ThisProcess {
                 + Integer.toHexString(ThreadLocalRandom.current().nextInt(1 << 20, 1 << 24));
     }
 
-    private static String host() {
+    private static String findHost() {
         try {
             return InetAddress.getLocalHost().getHostName();
         } catch (UnknownHostException e) {

@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,7 +36,6 @@ import org.slf4j.LoggerFactory;
 final class Pool {
     private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
     private static final long CHECK_MILLIS = 1000;
-    private static final long FIRST_PROBES_SECONDS = 5;
 
     private final Fleet fleet;
     private final Router router;
@@ -56,6 +54,7 @@ final class Pool {
         clients = new Clients(config.listening().limits(), budget);
         fromFile = config.placement() == null ? null : new FileSteps(changes, config.placement());
         fromHome = config.map() == null ? null : new HomeSteps(changes, homes.apply(config.map()));
+        fleet.board().start();
         surroundings.later(CHECK_MILLIS, this::pingServers);
         surroundings.later(CHECK_MILLIS, this::followNames);
     }
@@ -82,12 +81,9 @@ final class Pool {
         }
     }
 
-    /** Completes when each server is up or has failed once, or after a few seconds. */
+    /** Completes when it knows which servers it may use. */
     CompletableFuture<?> probed() {
-        return CompletableFuture.allOf(servers().stream()
-                        .map(server -> server.health().firstProbe())
-                        .toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, FIRST_PROBES_SECONDS, TimeUnit.SECONDS);
+        return fleet.survey();
     }
 
     void listen() throws IOException {
@@ -176,7 +172,7 @@ final class Pool {
         }
         closed = true;
         servers().stream()
-                .filter(server -> server.health().isInDebt())
+                .filter(server -> server.health().hasUnannouncedDebt())
                 .forEach(server -> LOG.warn(
                         "{} may have missed writes; if it comes back while no proxy runs, flush it first", server));
         fleet.close();

@@ -1,5 +1,6 @@
 package dev.ringway.proxy;
 
+import static dev.ringway.proxy.Rig.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,12 +8,10 @@ import dev.ringway.cluster.Change;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Handover;
 import dev.ringway.cluster.Registration;
-import dev.ringway.formats.map.MapFile;
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.Follower;
 import dev.ringway.membership.Proposal;
 import dev.ringway.membership.home.Home;
-import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.Placements;
 import dev.ringway.placement.Topology;
@@ -21,9 +20,7 @@ import dev.ringway.testing.Ports;
 import dev.ringway.testing.RespClient;
 import dev.ringway.testing.Server;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,13 +40,8 @@ class ChangeTest {
     private final Home home = rig.own(Home.open(mapFile.toString()));
     private final Cluster cluster = new Cluster(home);
 
-    private static Node node(Server server) {
-        return Node.of(Rig.name(server)).withAddress(server.address());
-    }
-
     private void init(List<Server> servers) {
-        cluster.init(Placements.ring(
-                Topology.of(servers.stream().map(ChangeTest::node).toList())));
+        cluster.init(Placements.ring(Topology.of(servers.stream().map(Rig::node).toList())));
     }
 
     private Rig.Running follower(Protocol protocol) {
@@ -109,7 +101,7 @@ class ChangeTest {
         // Each has a copy of the map, and beside it a process that lets no step be taken, so the test sets the pace.
         List<Path> copies = List.of(rig.folder().resolve("a.json"), rig.folder().resolve("b.json"));
         for (Path copy : copies) {
-            push(copy, before);
+            rig.push(copy, before);
             rig.own(Follower.start(
                     rig.own(Home.open(copy.toString())), Registration.participant("brake"), (map, held) -> {}));
         }
@@ -125,20 +117,13 @@ class ChangeTest {
         ClusterMap back = aborted.advance(now);
         for (ClusterMap map : List.of(prepare, switched, aborted, back, back.advance(now))) {
             for (Path copy : copies) {
-                push(copy, map);
+                rig.push(copy, map);
                 Cluster view = new Cluster(rig.own(Home.open(copy.toString())));
                 Await.until("the proxy holds it", () -> view.state().awaited().size() == 1);
                 load.goOn();
             }
         }
         awaitSourcesClean(protocol, servers, before.placement());
-    }
-
-    private void push(Path file, ClusterMap map) throws IOException {
-        Files.move(
-                Files.write(rig.folder().resolve("pushed"), MapFile.toBytes(map)),
-                file,
-                StandardCopyOption.ATOMIC_MOVE);
     }
 
     @Test
@@ -168,7 +153,7 @@ class ChangeTest {
         Rig.Running proxy = follower(Protocol.REDIS);
         RespClient client = proxy.client();
         Protocol.REDIS.setAll(client, KEYS, "fresh");
-        push(
+        rig.push(
                 mapFile,
                 cluster.map()
                         .next(new Change.Add(node(servers.get(1)))
@@ -189,6 +174,19 @@ class ChangeTest {
         cluster.change(new Change.Remove(Rig.name(servers.get(1))));
         assertThat(Protocol.REDIS.getAll(follower(Protocol.REDIS).client(), KEYS))
                 .containsOnly("fresh", null);
+    }
+
+    @Test
+    void aReadOnlyCopyOfTheMapIsFollowed() throws IOException {
+        List<Server> servers = rig.servers(2, Server::redis);
+        ClusterMap first = ClusterMap.first("c", Placements.ring(Topology.of(node(servers.get(0)))));
+        Path copy = rig.readOnlyCopy("copy.json", first);
+        Rig.Running proxy = rig.proxy(Protocol.REDIS.setting() + "map: copy.json\n");
+        Protocol.REDIS.setAll(rig.client(servers.get(1)), KEYS, "stale");
+        assertThat(Protocol.REDIS.setAll(proxy.client(), KEYS, "v")).isEqualTo(KEYS.size());
+        rig.push(copy, first.next(new Change.Add(node(servers.get(1))).applyTo(first.placement())));
+        proxy.awaitMetric("server_up", "", 2);
+        assertThat(Protocol.REDIS.getAll(proxy.client(), KEYS)).containsOnly("v", null);
     }
 
     @Test

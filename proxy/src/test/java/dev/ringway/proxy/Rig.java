@@ -2,8 +2,11 @@ package dev.ringway.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringway.cluster.ClusterMap;
+import dev.ringway.formats.map.MapFile;
 import dev.ringway.membership.home.Home;
 import dev.ringway.net.transport.Address;
+import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.proxy.config.ProxyConfig;
 import dev.ringway.testing.Await;
@@ -19,6 +22,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -42,6 +46,21 @@ final class Rig implements AfterEachCallback {
 
     static String name(Server server) {
         return "s" + server.port();
+    }
+
+    static Node node(Server server) {
+        return Node.of(name(server)).withAddress(server.address());
+    }
+
+    /** Stores a map beside which no process can register, even one of the superuser. */
+    Path readOnlyCopy(String name, ClusterMap map) throws IOException {
+        Files.writeString(folder().resolve("." + name + ".d"), "in the way of the folder");
+        return push(folder().resolve(name), map);
+    }
+
+    Path push(Path file, ClusterMap map) throws IOException {
+        return Files.move(
+                Files.write(folder().resolve("pushed"), MapFile.toBytes(map)), file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     Path folder() {
@@ -71,7 +90,11 @@ final class Rig implements AfterEachCallback {
 
     /** Starts a proxy of two threads, with one pool called {@code p}. */
     Running proxy(String settings) {
-        return own(new Running(settings));
+        return proxy(settings, Home::open);
+    }
+
+    Running proxy(String settings, Function<String, Home> homes) {
+        return own(new Running(settings, homes));
     }
 
     @Override
@@ -89,12 +112,12 @@ final class Rig implements AfterEachCallback {
         final Path file = folder().resolve(port + ".yml");
         final Proxy proxy;
 
-        private Running(String settings) {
+        private Running(String settings, Function<String, Home> homes) {
             write(settings);
             try {
                 proxy = Proxy.start(
                         new ProxyConfig.Source(file),
-                        new Proxy.Options(2, Address.loopback(statistics), Address.loopback(http), Home::open));
+                        new Proxy.Options(2, Address.loopback(statistics), Address.loopback(http), homes));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

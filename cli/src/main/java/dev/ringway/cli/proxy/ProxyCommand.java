@@ -6,6 +6,7 @@ import dev.ringway.cli.common.Homes;
 import dev.ringway.net.transport.Address;
 import dev.ringway.proxy.Proxy;
 import dev.ringway.proxy.config.ProxyConfig;
+import dev.ringway.proxy.stats.Statistic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +37,11 @@ public final class ProxyCommand implements Runnable {
             names = {"-t", "--test-conf"},
             description = "Check the config, and end.")
     boolean test;
+
+    @Option(
+            names = {"-D", "--describe-stats"},
+            description = "Explain the statistics, and end.")
+    boolean describe;
 
     @Option(names = "--map", paramLabel = "WHERE", description = "Take the servers from a map. " + Homes.WHERE)
     @Nullable
@@ -113,7 +119,9 @@ public final class ProxyCommand implements Runnable {
                 statisticsPort == 0 ? null : address("--stats-port", statisticsHost, "" + statisticsPort),
                 http == null ? null : address("--http", null, http),
                 homes::open);
-        if (test) {
+        if (describe) {
+            console.print(Statistic.describeAll());
+        } else if (test) {
             source.read().notes().forEach(note -> console.say("ringway: " + note));
             console.say("ringway: configuration file '" + file + "' syntax is ok");
         } else if (daemon.mustDetach() && spec != null) {

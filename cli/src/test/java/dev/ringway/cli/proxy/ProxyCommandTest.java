@@ -1,5 +1,6 @@
 package dev.ringway.cli.proxy;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringway.cli.Cli;
@@ -72,6 +73,48 @@ class ProxyCommandTest {
         Cli.run("proxy", "-t", "-c", config(1, "  timeot: 2\n")).assertRefused("1.yml:6: unknown setting 'timeot'");
         Cli.run("proxy", "-t", "-c", folder.resolve("none.yml")).assertRefused("no such file");
         Cli.run("proxy", "-t", "-c", config(1, ""), "-s", 70_000).assertRefused("--stats-port");
+    }
+
+    @Test
+    void itDescribesTheStatisticsThatTwemproxyDoes() {
+        String theirs = Program.run(folder, "sh", "-c", "nutcracker -D 2>&1").replaceFirst("(?s).*?(?=pool stats)", "");
+        assertThat(Cli.run("proxy", "-D").text().replaceAll("\".*", ""))
+                .isEqualToIgnoringWhitespace(theirs.replaceAll("\".*", ""));
+    }
+
+    @Test
+    void withoutNativeCodeItServesOnEveryKindOfSocket() throws IOException {
+        Server server =
+                own(Server.redis("--unixsocket", folder.resolve("server.sock").toString()));
+        int port = Ports.free();
+        Path config = config(port, "  reuseport: true\n  servers: ['" + folder.resolve("server.sock") + ":1']\n");
+        Path socket = folder.resolve("proxy.sock");
+        Path both = Files.writeString(
+                folder.resolve("both.yml"),
+                Files.readString(config) + "q:\n  listen: " + socket + "\n  redis: true\n  cache: true\n  servers: ['"
+                        + server.address() + ":1']\n");
+        for (Path file : List.of(config, both)) {
+            ProcessBuilder builder = new ProcessBuilder(command("-s", 0, "-c", file));
+            // As on a machine that none of Netty's libraries was built for.
+            builder.environment().put("RINGWAY_JAVA_OPTS", "-Dos.arch=sparc64");
+            Program proxy = own(Program.start(builder))
+                    .awaitOutput("listening on " + (file.equals(both) ? socket : "127.0.0.1"));
+            assertThat(proxy.output()).doesNotContain("WARN", "Exception");
+            assertThat(Files.readString(Path.of("/proc/" + proxy.process().pid() + "/maps"), ISO_8859_1))
+                    .doesNotContain("libnetty");
+        }
+        RespClient client = own(new RespClient(port));
+        String large = "v".repeat(3 << 20);
+        assertThat(client.call("SET", "large", large)).isEqualTo("OK");
+        assertThat(client.call("GET", "large")).isEqualTo(large);
+        assertThat(Program.run(folder, "redis-cli", "-s", socket.toString(), "STRLEN", "large"))
+                .contains("" + large.length());
+    }
+
+    @Test
+    void theBuildCarriesNativeCodeForArmAndMacos() throws IOException {
+        assertThat(Files.readString(Checkout.path(".build/current/lib/classpath")))
+                .contains("linux-x86_64.jar", "linux-aarch_64.jar", "osx-x86_64.jar", "osx-aarch_64.jar");
     }
 
     @Test

@@ -114,6 +114,20 @@ final class FileHome implements Home {
         }
     }
 
+    // Whoever makes or changes a map makes its folder too, so a master that this user may not write is told apart.
+    @Override
+    public boolean isReadOnlyCopy() {
+        if (!Files.exists(path)) {
+            return false;
+        }
+        try {
+            Files.createDirectories(ProcessFolder.beside(path).path());
+            return false;
+        } catch (IOException e) {
+            return true;
+        }
+    }
+
     @Override
     public Optional<Duration> lease() {
         return Optional.empty();

@@ -69,6 +69,11 @@ public interface Home extends AutoCloseable {
      */
     Optional<Seat> register(String key, byte[] registration);
 
+    /** Returns whether this is a copy beside which nothing can register, and so one at which no change is made. */
+    default boolean isReadOnlyCopy() {
+        return false;
+    }
+
     /** Returns how long a registration outlasts its last renewal; empty if it lasts exactly as long as its process. */
     Optional<Duration> lease();
 

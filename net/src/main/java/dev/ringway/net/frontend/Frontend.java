@@ -36,6 +36,7 @@ public abstract class Frontend extends Connection {
     private @Nullable Reply last;
     private long earlyBytes;
     private long budgeted;
+    private long runs;
     private int holds;
     private boolean awaitingIdle;
     private boolean paused;
@@ -82,6 +83,11 @@ public abstract class Frontend extends Connection {
         return clients.limits();
     }
 
+    /** Returns a number that is the same for requests that are taken in one go, all of which had arrived before it. */
+    public final long run() {
+        return runs;
+    }
+
     /** Sends a reply that is ready now, after those that are not. */
     public final void send(Bytes reply) {
         new Reply(this, 0).complete(reply);
@@ -115,6 +121,7 @@ public abstract class Frontend extends Connection {
 
     @Override
     protected final int consume(byte[] bytes, int from, int to) {
+        runs++;
         int at = from;
         long unsent = unsentBytes();
         try {

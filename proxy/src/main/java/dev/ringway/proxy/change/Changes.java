@@ -55,7 +55,7 @@ public final class Changes {
         listener.accept(obstacle);
     }
 
-    private synchronized void report(String now) {
+    synchronized void report(String now) {
         if (!now.equals(obstacle)) {
             obstacle = now;
             obstacles.accept(now);

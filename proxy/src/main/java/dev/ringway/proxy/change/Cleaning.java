@@ -72,6 +72,7 @@ final class Cleaning {
                 fleet.surroundings().later(BETWEEN_TRIES_MILLIS, () -> prepare(routes, server, true, done));
             } else {
                 server.health().owe(gained);
+                server.health().announce();
                 done.complete(true);
             }
         }

@@ -17,10 +17,14 @@ public final class HomeSteps implements AutoCloseable {
     private static final long BEAT_MILLIS = 250;
     private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long CATCH_UP_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final String AWAITS_ABSENT =
+            "a proxy that cannot reach the map's home still serves from an older map; reconnect it or stop it";
 
     private final Home home;
     private final Fleet fleet;
     private final Follower follower;
+    private final Absence absence;
+    private final boolean onlyWatches;
     private volatile long lastBeat = System.nanoTime();
     private volatile long lastPause = lastBeat - CATCH_UP_NANOS;
     private volatile boolean closed;
@@ -33,8 +37,13 @@ public final class HomeSteps implements AutoCloseable {
         Registration registration = Registration.participant(ThisProcess.uniqueName())
                 .withDetail("proxy", config.name() + " on " + config.listening().address())
                 .withVeto(config.cache() ? "" : Stranding.NO_CACHE);
+        absence = new Absence(fleet.board(), System.nanoTime());
+        onlyWatches = home.isReadOnlyCopy();
         try {
-            follower = Follower.start(home, registration, new Listener(changes));
+            follower = Follower.start(
+                    home,
+                    onlyWatches ? Registration.observer(registration.name()) : registration,
+                    new Listener(changes));
         } catch (RuntimeException e) {
             home.close();
             throw e;
@@ -49,17 +58,19 @@ public final class HomeSteps implements AutoCloseable {
         return follower.isRegistered();
     }
 
-    // A proxy that was paused has probably been left behind, and can soon find out. One that ran all along has lost the
-    // home, which most likely is down for everyone, so that nothing can change.
+    // A proxy that was paused has probably been left behind, and can soon find out.
     private Standing standing() {
-        if (follower.isRegistered()) {
+        if (onlyWatches || follower.isRegistered()) {
             return Standing.GOOD;
         }
         long now = System.nanoTime();
         if (now - lastBeat > PAUSE_NANOS || now - lastPause < CATCH_UP_NANOS) {
             return Standing.UNSURE;
         }
-        return fleet.config().changing().servesUnregistered() ? Standing.GOOD : Standing.LOST;
+        PoolConfig config = fleet.config();
+        return config.changing().servesUnregistered() && (!config.cache() || absence.isCovered(now))
+                ? Standing.GOOD
+                : Standing.LOST;
     }
 
     private void beat() {
@@ -68,6 +79,13 @@ public final class HomeSteps implements AutoCloseable {
             lastPause = now;
         }
         lastBeat = now;
+        PoolConfig config = fleet.config();
+        if (config.cache() && !onlyWatches && !closed) {
+            boolean registered = follower.isRegistered();
+            if (registered || config.changing().servesUnregistered()) {
+                absence.note(registered, now);
+            }
+        }
         if (!closed) {
             fleet.surroundings().later(BEAT_MILLIS, this::beat);
         }
@@ -80,7 +98,7 @@ public final class HomeSteps implements AutoCloseable {
         home.close();
     }
 
-    private static final class Listener implements MapListener {
+    private final class Listener implements MapListener {
         private final Changes changes;
         private boolean started;
         private boolean lapsed;
@@ -90,14 +108,36 @@ public final class HomeSteps implements AutoCloseable {
         }
 
         @Override
-        public void accept(ClusterMap map, Runnable held) {
+        public void accept(ClusterMap map, Runnable tell) {
+            Runnable held = () -> holdUnlessAnyIsBehind(map, tell);
             if (!started) {
+                absence.uses(map, false);
                 changes.start(map, held);
             } else if (map.epoch() > changes.router().routes().map().epoch()) {
                 changes.apply(map, isInStep(changes.router().routes().map(), map), held);
             }
             started = true;
             lapsed = false;
+        }
+
+        @SuppressWarnings("FutureReturnValueIgnored") // It never fails.
+        private void holdUnlessAnyIsBehind(ClusterMap map, Runnable tell) {
+            fleet.survey()
+                    .thenAcceptAsync(
+                            notices -> {
+                                if (closed || changes.router().routes().map().epoch() != map.epoch()) {
+                                    return;
+                                }
+                                boolean waits = Absence.isAnyBehind(notices, map);
+                                changes.report(waits ? AWAITS_ABSENT : "");
+                                if (waits) {
+                                    fleet.surroundings().later(BEAT_MILLIS, () -> holdUnlessAnyIsBehind(map, tell));
+                                } else {
+                                    absence.uses(map, true);
+                                    tell.run();
+                                }
+                            },
+                            fleet.surroundings());
         }
 
         // An abort, or the start of the next change, may overtake one epoch in which no key changed its server.

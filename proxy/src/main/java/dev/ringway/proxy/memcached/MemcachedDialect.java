@@ -8,6 +8,7 @@ import dev.ringway.net.wire.ProtocolException;
 import dev.ringway.proxy.config.PoolConfig;
 import dev.ringway.proxy.server.Control;
 import dev.ringway.proxy.server.Dialect;
+import dev.ringway.proxy.server.NoticeStore;
 import dev.ringway.proxy.server.Sweep;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -49,6 +50,11 @@ public final class MemcachedDialect implements Dialect {
             throw new Control.Refusal("it does not answer as memcached does: " + words);
         }
         return "";
+    }
+
+    @Override
+    public NoticeStore notices() {
+        return new MemcachedNotices();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.ringway.net.resp.Frame;
 import dev.ringway.net.resp.Request;
 import dev.ringway.net.resp.RespWriter;
 import dev.ringway.net.wire.Bytes;
+import dev.ringway.proxy.notice.Entry;
 import dev.ringway.proxy.route.Part;
 import dev.ringway.proxy.route.Plan;
 import dev.ringway.proxy.route.Routes;
@@ -100,7 +101,8 @@ final class PoolWidePlans {
     // Leaves out what a server holds for others, as a stand-in or from an earlier map.
     private static List<Frame> reachable(Frame keys, Server server, Routes routes) {
         return keys.items().stream()
-                .filter(key -> routes.isInRangesOf(server.address(), Bytes.of(key.text())))
+                .filter(key ->
+                        !key.text().equals(Entry.KEY) && routes.isInRangesOf(server.address(), Bytes.of(key.text())))
                 .toList();
     }
 

@@ -163,6 +163,10 @@ public final class RedisClient extends RespFrontend {
             return true;
         }
         Link link = part.server().links(loop).borrow(isResp3());
+        if (link == null) {
+            refuse(Refusals.NO_DESCRIPTOR);
+            return true;
+        }
         link.setBlocking(true);
         part.setLink(link);
         blocked = link;

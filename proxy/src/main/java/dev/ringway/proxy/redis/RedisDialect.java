@@ -9,6 +9,7 @@ import dev.ringway.net.wire.Bytes;
 import dev.ringway.proxy.config.PoolConfig;
 import dev.ringway.proxy.server.Control;
 import dev.ringway.proxy.server.Dialect;
+import dev.ringway.proxy.server.NoticeStore;
 import dev.ringway.proxy.server.Sweep;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -81,6 +82,11 @@ public final class RedisDialect implements Dialect {
     /** Returns false once a server older than Redis 6 has been seen. */
     boolean speaksResp3() {
         return speaksResp3;
+    }
+
+    @Override
+    public NoticeStore notices() {
+        return new RedisNotices();
     }
 
     @Override

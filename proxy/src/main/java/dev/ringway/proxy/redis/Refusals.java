@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class Refusals {
     static final String SPANS_SERVERS =
             "CROSSSLOT Keys in request are on different servers; give them one hash tag to keep them together";
+    static final String NO_DESCRIPTOR =
+            "ERR the proxy has too many open files to give this command a connection of its own";
 
     private static final Set<Command> OF_THE_SERVER = EnumSet.of(Command.INFO, Command.SCRIPT, Command.FUNCTION);
 

@@ -55,9 +55,14 @@ final class Watch {
             return true;
         }
         if (link == null && part.fault() == null) {
+            link = part.server().links(client.loop()).borrow(client.isResp3());
+            if (link == null) {
+                spoiled = true;
+                client.refuse(Refusals.NO_DESCRIPTOR);
+                return true;
+            }
             epoch = dispatcher.routes().map().epoch();
             server = part.server();
-            link = server.links(client.loop()).borrow(client.isResp3());
         }
         if (link != null && link.isUsable()) {
             part.setLink(link);

@@ -2,7 +2,6 @@ package dev.ringway.proxy.route;
 
 import dev.ringway.net.frontend.Frontend;
 import dev.ringway.proxy.config.PoolConfig;
-import dev.ringway.proxy.server.Call;
 import dev.ringway.proxy.server.Dialect;
 import dev.ringway.proxy.server.Health;
 import dev.ringway.proxy.server.Link;
@@ -18,13 +17,16 @@ import org.jspecify.annotations.Nullable;
  * <p>Where a method says that the client must wait, it has been held, and its request will come again.
  */
 public final class Dispatcher {
-    private static final long UNSURE_MILLIS = 20;
+    static final long BRIEF_MILLIS = 10;
+    static final String LOST = "this proxy cannot reach the map's home, and may have an old map";
 
     final Frontend client;
     final Router router;
+    final Detours detours = new Detours(this);
     private Routes routes;
     private boolean resp3;
     private boolean lost;
+    private long checkedRun;
     private long position;
 
     public Dispatcher(Frontend client, Router router) {
@@ -44,14 +46,25 @@ public final class Dispatcher {
             }
             routes = newest;
         }
-        Router.Standing standing = router.standing();
-        lost = standing == Router.Standing.LOST;
-        if (standing == Router.Standing.UNSURE) {
-            client.hold();
-            client.loop().schedule(UNSURE_MILLIS, client::release);
-            return false;
+        if (checkedRun != client.run()) {
+            Router.Standing standing = router.standing();
+            if (standing == Router.Standing.UNSURE) {
+                holdBriefly();
+                return false;
+            }
+            lost = standing == Router.Standing.LOST;
+            checkedRun = client.run();
         }
         return true;
+    }
+
+    void holdBriefly() {
+        client.hold();
+        client.loop().schedule(BRIEF_MILLIS, client::release);
+    }
+
+    boolean isLost() {
+        return lost;
     }
 
     public Routes routes() {
@@ -120,49 +133,30 @@ public final class Dispatcher {
         position = routes.position(key, 0, key.length);
         Server owner = routes.owner(position);
         if (lost) {
-            return new Route(owner, false, "this proxy cannot reach the map's home, and may have an old map", null);
+            return new Route(owner, false, LOST, null);
         }
         Server counterpart = access == Access.WRITE ? routes.counterpart(position) : null;
         Health.Verdict verdict = owner.health().admit(access == Access.WRITE ? key : null);
         if (mustAwait(verdict.gate())) {
             return null;
         }
-        boolean up = verdict.state() == Health.State.UP;
-        Server server = up ? owner : verdict.state() == Health.State.EJECTED ? standIn(owner, key, access) : null;
-        if (server != null
-                && (mustAwait(server.links(client.loop()).congestion())
-                        || (!up && access != Access.READ && mustAwait(lend(owner, key, server))))) {
+        Route route = switch (verdict.state()) {
+            case UP -> new Route(owner, false, null, null);
+            case DOWN -> new Route(owner, false, owner.health().cause(), null);
+            case EJECTED -> detours.around(owner, position, key, access);
+        };
+        if (route == null
+                || (route.fault() == null
+                        && mustAwait(route.server().links(client.loop()).congestion()))) {
             return null;
         }
         router.hotKeys.see(key, 0, key.length);
-        return server == null
-                ? new Route(owner, false, owner.health().cause(), counterpart)
-                : new Route(server, !up, null, server.equals(counterpart) ? null : counterpart);
-    }
-
-    private @Nullable Server standIn(Server owner, byte[] key, Access access) {
-        Server standIn = routes.standIn(position, owner);
-        if (standIn == null || access != Access.READ) {
-            return standIn;
-        }
-        CompletableFuture<?> cleared =
-                owner.health().loans().find(key, standIn, routes.map().epoch());
-        return cleared != null && cleared.isDone() ? standIn : null;
-    }
-
-    private CompletableFuture<?> lend(Server owner, byte[] key, Server standIn) {
-        CompletableFuture<Boolean> cleared = new CompletableFuture<>();
-        CompletableFuture<?> earlier =
-                owner.health().loans().lend(key, standIn, routes.map().epoch(), cleared);
-        if (earlier != null) {
-            return earlier;
-        }
-        delete(standIn, key, () -> cleared.complete(true));
-        return cleared;
+        return new Route(
+                route.server(), route.lent(), route.fault(), route.server().equals(counterpart) ? null : counterpart);
     }
 
     /** Holds the client until the future completes, and returns whether there was anything to wait for. */
-    public boolean mustAwait(@Nullable CompletableFuture<?> future) {
+    boolean mustAwait(@Nullable CompletableFuture<?> future) {
         if (future == null || future.isDone()) {
             return false;
         }
@@ -174,36 +168,6 @@ public final class Dispatcher {
     @SuppressWarnings("FutureReturnValueIgnored") // These futures never fail.
     void after(CompletableFuture<?> future, Runnable action) {
         future.thenRun(() -> client.loop().execute(action));
-    }
-
-    /** Runs {@code done} once the server cannot serve the key to this proxy: it is deleted, or owed. */
-    void delete(Server server, byte[] key, Runnable done) {
-        Health.Verdict verdict = server.health().admit(key);
-        if (verdict.gate() != null) {
-            after(verdict.gate(), () -> delete(server, key, done));
-        } else if (verdict.state() != Health.State.UP) {
-            client.loop().execute(done);
-        } else {
-            link(server)
-                    .send(new Deletion(dialect(), server, key, done), dialect().delete(key));
-        }
-    }
-
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Deletion(Dialect dialect, Server server, byte[] key, Runnable done) implements Call {
-        @Override
-        public void answered(byte[] bytes, int from, int to) {
-            if (dialect.isError(bytes, from, to)) {
-                server.health().owe(key);
-            }
-            done.run();
-        }
-
-        @Override
-        public void failed(String cause) {
-            server.health().owe(key);
-            done.run();
-        }
     }
 
     /** Returns the reply for a request that a server did not answer: the miss if there is one, or else an error. */

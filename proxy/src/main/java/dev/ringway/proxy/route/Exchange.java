@@ -73,7 +73,7 @@ final class Exchange extends Reply {
     }
 
     private void fail(Part part, String cause) {
-        if (part.flushes) {
+        if (part.flushes && !dispatcher.isLost()) {
             part.server().health().oweAllItsRanges();
         }
         part.setReply(dispatcher.failure(cause, part.miss));
@@ -86,7 +86,7 @@ final class Exchange extends Reply {
             Server counterpart = write.route().counterpart();
             if (counterpart != null) {
                 awaited++;
-                dispatcher.delete(counterpart, write.key(), this::arrive);
+                dispatcher.detours.delete(counterpart, write.key(), this::arrive);
             }
         }
         arrive();

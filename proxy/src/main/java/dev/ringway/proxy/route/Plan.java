@@ -54,6 +54,9 @@ public final class Plan {
 
     /** Adds a part for a server whatever its keys. It has a fault if the server is down. */
     public @Nullable Part add(Server server) {
+        if (dispatcher.isLost()) {
+            return partFor(server, Dispatcher.LOST);
+        }
         Health.Verdict verdict = server.health().admit(null);
         return dispatcher.mustAwait(verdict.gate())
                 ? null
@@ -83,7 +86,14 @@ public final class Plan {
         }
         for (Part part : parts) {
             part.flushes = true;
-            part.miss = part.fault() != null && part.server().health().isEjected() ? success : null;
+            Health health = part.server().health();
+            if (part.fault() != null && health.isEjected() && !dispatcher.isLost()) {
+                if (health.isAnnounced()) {
+                    part.miss = success;
+                } else if (dispatcher.detours.awaitNotice(part.server())) {
+                    return false;
+                }
+            }
         }
         return true;
     }

@@ -11,9 +11,9 @@ public final class Router {
     /** Whether the routes can be trusted. */
     public enum Standing {
         GOOD,
-        /** A change may have gone past this proxy, and it expects to know shortly. */
+        /** A change or a notice may have gone past this proxy, and it expects to know shortly. */
         UNSURE,
-        /** It cannot find out, and is set not to serve then. */
+        /** A change may have gone past it, and it cannot find out. */
         LOST
     }
 
@@ -39,11 +39,12 @@ public final class Router {
 
     public void setRoutes(Routes next) {
         routes = next;
+        fleet.board().setChanging(next.map().handover().isPresent());
         fleet.setRanges((server, key) -> routes().isInRangesOf(server.address(), key));
     }
 
     public Standing standing() {
-        return standing.get();
+        return fleet.board().isCurrent() ? standing.get() : Standing.UNSURE;
     }
 
     public void setStanding(Supplier<Standing> standing) {

@@ -9,6 +9,7 @@ import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.proxy.server.Fleet;
 import dev.ringway.proxy.server.Server;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -104,16 +105,15 @@ public final class Routes {
                 || (other != null && other.address().equals(address));
     }
 
-    /** Returns the first server after the owner that is up. */
-    @Nullable
-    Server standIn(long position, Server owner) {
+    /** Returns the owner and those that stand in for it in turn, up to the first that is not ejected. */
+    List<Server> succession(long position) {
         Placement placement = map.servingAt(position);
-        Server[] found = {owner};
-        boolean any = placement.offerCandidates(position, index -> {
-            found[0] = serverOf(placement.topology().node(index));
-            return !found[0].equals(owner) && found[0].health().isUp();
+        List<Server> line = new ArrayList<>();
+        placement.offerCandidates(position, index -> {
+            Server next = serverOf(placement.topology().node(index));
+            return !line.contains(next) && line.add(next) && !next.health().isEjected();
         });
-        return any ? found[0] : null;
+        return line;
     }
 
     void count(Loop loop, int change) {

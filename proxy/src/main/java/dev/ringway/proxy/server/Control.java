@@ -7,6 +7,7 @@ import dev.ringway.net.transport.Loop;
 import dev.ringway.net.transport.Transport;
 import dev.ringway.net.wire.Bytes;
 import dev.ringway.net.wire.ProtocolException;
+import dev.ringway.proxy.notice.Entry;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelHandlerContext;
@@ -123,7 +124,6 @@ public final class Control implements AutoCloseable {
     }
 
     public byte[] read() throws IOException {
-
         try {
             if (replies.isEmpty()) {
                 loop.execute(socket::afterFlush);
@@ -154,7 +154,9 @@ public final class Control implements AutoCloseable {
         Dialect dialect = fleet.dialect();
         for (int first = 0; first < keys.size(); first += DELETES_AT_ONCE) {
             requireCache();
-            List<byte[]> some = keys.subList(first, Math.min(keys.size(), first + DELETES_AT_ONCE));
+            List<byte[]> some = keys.subList(first, Math.min(keys.size(), first + DELETES_AT_ONCE)).stream()
+                    .filter(key -> !Entry.isKey(key))
+                    .toList();
             for (byte[] reply : callAll(some.stream().map(dialect::delete).toList())) {
                 if (dialect.isError(reply, 0, reply.length)) {
                     throw new IOException("it refuses to delete: " + words(reply));

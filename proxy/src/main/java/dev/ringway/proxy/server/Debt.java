@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What must be deleted from a server before it serves: a bounded list of keys, and whatever a sweep dooms. */
 final class Debt {
-
     static final int BYTES_PER_KEY = 80;
 
     private final Fleet fleet;

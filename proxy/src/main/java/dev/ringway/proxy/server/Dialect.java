@@ -27,6 +27,8 @@ public interface Dialect {
 
     byte[] ping();
 
+    NoticeStore notices();
+
     byte[] delete(byte[] key);
 
     /** Returns the request that shortens a key's life, or null if each write must carry that itself. */

@@ -2,21 +2,27 @@ package dev.ringway.proxy.server;
 
 import dev.ringway.net.transport.Address;
 import dev.ringway.proxy.config.PoolConfig;
+import dev.ringway.proxy.notice.Entry;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 
 /** The servers of one pool, by address, and what they have in common. Thread-safe. */
 public final class Fleet implements AutoCloseable {
     private static final int MOST_BYTES_PER_LIST = 16 << 20;
     private static final int MOST_BYTES_OF_ALL_LISTS = 128 << 20;
+    private static final long FIRST_PROBES_SECONDS = 5;
 
     private final Surroundings surroundings;
     private final Dialect dialect;
     private final Map<Address, Server> servers = new HashMap<>();
-    private volatile int size = 1;
+    private final Board board;
+    private volatile List<Server> sorted = List.of();
     private volatile PoolConfig config;
     private volatile BiPredicate<Server, byte[]> holds = (server, key) -> false;
 
@@ -24,6 +30,16 @@ public final class Fleet implements AutoCloseable {
         this.surroundings = surroundings;
         this.dialect = dialect;
         this.config = config;
+        board = new Board(this);
+    }
+
+    public Board board() {
+        return board;
+    }
+
+    /** Returns them in an order that every proxy agrees on. */
+    List<Server> servers() {
+        return sorted;
     }
 
     public Surroundings surroundings() {
@@ -53,14 +69,13 @@ public final class Fleet implements AutoCloseable {
 
     /** Returns how much memory one server's list of missed keys may take. All servers may be down at once. */
     int bytesPerList() {
-        return Math.min(MOST_BYTES_PER_LIST, MOST_BYTES_OF_ALL_LISTS / size);
+        return Math.min(MOST_BYTES_PER_LIST, MOST_BYTES_OF_ALL_LISTS / Math.max(1, sorted.size()));
     }
 
     /** Returns the server at an address. A new one is down until {@link #start} has checked it. */
     public synchronized Server at(Address address, String name) {
         Server server = servers.computeIfAbsent(address, unknown -> new Server(this, address));
         server.name = name;
-        size = servers.size();
         return server;
     }
 
@@ -71,7 +86,28 @@ public final class Fleet implements AutoCloseable {
 
     /** Starts to check the servers that are new. */
     public synchronized void start() {
-        servers.values().forEach(server -> server.health.start());
+        sort();
+        sorted.forEach(server -> server.health.start());
+    }
+
+    private void sort() {
+        sorted = servers.values().stream()
+                .sorted(Comparator.comparing(server -> server.subject))
+                .toList();
+    }
+
+    /** Waits until each server is up or has failed once, or for a few seconds, and then reads the board. */
+    public CompletableFuture<List<Entry>> survey() {
+        return CompletableFuture.allOf(sorted.stream()
+                        .map(server -> server.health.firstProbe())
+                        .toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, FIRST_PROBES_SECONDS, TimeUnit.SECONDS)
+                .thenCompose(probed -> board.look());
+    }
+
+    /** Forgets what stand-ins hold, as another proxy may have stored newer values elsewhere. */
+    void forgetLoans() {
+        sorted.forEach(server -> server.health.loans().clear());
     }
 
     /** Closes all other servers. */
@@ -82,10 +118,12 @@ public final class Fleet implements AutoCloseable {
                 server.close();
             }
         }
+        sort();
     }
 
     @Override
     public void close() {
+        board.close();
         keepOnly(List.of());
     }
 }

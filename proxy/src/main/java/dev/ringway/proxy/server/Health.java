@@ -2,6 +2,9 @@ package dev.ringway.proxy.server;
 
 import dev.ringway.net.wire.Bytes;
 import dev.ringway.proxy.config.PoolConfig;
+import dev.ringway.proxy.notice.Claims;
+import dev.ringway.proxy.notice.Entry;
+import dev.ringway.proxy.notice.Notice;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -14,9 +17,10 @@ import org.slf4j.LoggerFactory;
  * service take one lock, so no write falls between the last deletion and the first read.
  *
  * <pre>
- * up      -> down     a connection fails, or something must be deleted first
+ * up      -> down     a connection fails, something must be deleted first, or another proxy gives notice of it
  * down    -> ejected  in a pool that ejects, enough requests and probes have failed in a row
- * down, ejected -> up {@link Recovery} has reached it, and its {@link Debt} is empty
+ * ejected -> down     {@link Recovery} has paid its {@link Debt}, but other proxies have not paid theirs
+ * down, ejected -> up the debt is paid, and no notice of it stands on the {@link Board}
  * </pre>
  *
  * While it is likely to be up in a moment, requests wait at a gate instead of failing.
@@ -33,6 +37,7 @@ public final class Health {
 
     private static final Logger LOG = LoggerFactory.getLogger(Health.class);
     private static final int KEYS_WORTH_A_WAIT = 2000;
+    private static final String CLAIMED = "it has missed another proxy's writes";
 
     private final Server server;
     private final Predicate<byte[]> ranges;
@@ -43,6 +48,10 @@ public final class Health {
     private final AtomicInteger outages = new AtomicInteger();
     private volatile boolean closed;
     private @Nullable CompletableFuture<Boolean> gate = new CompletableFuture<>();
+    private volatile boolean reachable = true;
+    private volatile boolean awaitsOthers;
+    private volatile Claims claims = Claims.NONE;
+    private volatile @Nullable Notice notice;
     private Debt debt;
     private boolean started;
     private boolean reported;
@@ -91,8 +100,66 @@ public final class Health {
         return ejectedAtMillis;
     }
 
-    public synchronized boolean isInDebt() {
-        return !debt.isEmpty();
+    /** Returns whether it must be cleaned, and no other proxy could know. */
+    public synchronized boolean hasUnannouncedDebt() {
+        return !debt.isEmpty() && !isAnnounced();
+    }
+
+    /** Returns whether a deletion may be sent to it. That does no harm while it only waits for other proxies. */
+    public boolean takesDeletions() {
+        return isUp() || awaitsOthers;
+    }
+
+    /** Returns whether no other proxy serves from it, as this one's notice is in force. */
+    public boolean isAnnounced() {
+        Notice current = notice;
+        return current != null && current.status(System.nanoTime()) == Notice.Status.IN_FORCE;
+    }
+
+    /** Returns the notice that keeps other proxies from it until its debt is paid, or null if it is up again. */
+    public synchronized @Nullable Notice announce() {
+        if (state == State.UP || closed) {
+            return null;
+        }
+        Notice earlier = notice;
+        if (earlier == null || earlier.status(System.nanoTime()) == Notice.Status.LAPSED) {
+            if (earlier != null) {
+                server.fleet.forgetLoans();
+            }
+            notice = server.fleet
+                    .board()
+                    .post(server.subject, () -> reachable ? Entry.Kind.OWED : Entry.Kind.AWAY, earlier);
+        }
+        return notice;
+    }
+
+    private void withdrawNotice() {
+        Notice current = notice;
+        if (current != null) {
+            notice = null;
+            current.withdraw();
+            server.fleet.board().update(current);
+        }
+    }
+
+    Claims claims() {
+        return claims;
+    }
+
+    synchronized void heed(Claims others) {
+        claims = others;
+        if (others.any()) {
+            goDown(CLAIMED, true);
+        }
+    }
+
+    synchronized void reached() {
+        Notice current = notice;
+        if (!reachable && current != null) {
+            reachable = true;
+            server.fleet.board().update(current);
+        }
+        reachable = true;
     }
 
     public synchronized int keysOwed() {
@@ -133,6 +200,7 @@ public final class Health {
 
     synchronized void fail(String why, boolean timedOut) {
         if (state == State.UP) {
+            reachable = false;
             goDown(why, !timedOut);
             if (timedOut) {
                 report();
@@ -163,7 +231,18 @@ public final class Health {
         if (!firstProbe.isDone() && unreachable && config().failing().ejects()) {
             debt.add(ranges);
         }
+        reachable = false;
+        stayDown(why);
+    }
+
+    /** Keeps it out of service for as long as another proxy cannot reach it, so that both use the same stand-ins. */
+    synchronized void followOthers() {
+        stayDown(CLAIMED);
+    }
+
+    private void stayDown(String why) {
         cause = why;
+        awaitsOthers = false;
         report();
         countFailure();
         openGate();
@@ -179,7 +258,7 @@ public final class Health {
 
     private void countFailure() {
         PoolConfig.Failing rules = config().failing();
-        if (state == State.DOWN && rules.ejects() && ++failures >= rules.failureLimit()) {
+        if (state == State.DOWN && rules.ejects() && !awaitsOthers && ++failures >= rules.failureLimit()) {
             state = State.EJECTED;
             ejections++;
             ejectedAtMillis = System.currentTimeMillis();
@@ -189,21 +268,12 @@ public final class Health {
     }
 
     /**
-     * Hands over the debt to be paid, or returns the server to service if there is none.
+     * Hands over the debt to be paid, if there is any.
      *
      * @param last whether to stop new debts by making requests wait, however long it takes to pay this one
      */
     synchronized @Nullable Debt takeDebt(boolean last) {
         if (debt.isEmpty()) {
-            state = State.UP;
-            failures = 0;
-            loans.clear();
-            openGate();
-            if (reported) {
-                LOG.info("{} is back", server);
-            }
-            reported = false;
-            firstProbe.complete(true);
             return null;
         }
         if (!last && (debt.doomed() != null || debt.size() > KEYS_WORTH_A_WAIT)) {
@@ -215,6 +285,40 @@ public final class Health {
         Debt taken = debt;
         debt = new Debt(server.fleet, ranges);
         return taken;
+    }
+
+    /**
+     * Returns it to service, unless this proxy or another still has keys to delete there.
+     *
+     * @param patient whether requests should wait for the others
+     */
+    synchronized boolean tryToReturn(boolean patient) {
+        if (!debt.isEmpty()) {
+            return false;
+        }
+        withdrawNotice();
+        failures = 0;
+        awaitsOthers = claims.any();
+        if (awaitsOthers) {
+            state = State.DOWN;
+            cause = CLAIMED;
+            if (!patient) {
+                openGate();
+                firstProbe.complete(false);
+            } else if (gate == null) {
+                gate = new CompletableFuture<>();
+            }
+            return false;
+        }
+        server.fleet.forgetLoans();
+        state = State.UP;
+        openGate();
+        if (reported) {
+            LOG.info("{} is back", server);
+        }
+        reported = false;
+        firstProbe.complete(true);
+        return true;
     }
 
     synchronized void restore(Debt unpaid) {
@@ -234,6 +338,7 @@ public final class Health {
 
     synchronized void close() {
         closed = true;
+        withdrawNotice();
         openGate();
         firstProbe.complete(false);
     }

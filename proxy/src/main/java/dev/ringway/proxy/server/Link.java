@@ -129,11 +129,18 @@ public final class Link extends Connection {
         links.giveBack(this);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure reaches the server's health.
     void ping() {
         if (usable && sent.isEmpty()) {
-            byte[] ping = server.fleet.dialect().ping();
-            enqueue(new Ping(traffic), ping, 0, ping.length);
+            ask(server.fleet.dialect().ping());
         }
+    }
+
+    /** Sends a request of the proxy's own, which the statistics leave out. */
+    CompletableFuture<byte[]> ask(byte[] request) {
+        Question question = new Question(traffic, new CompletableFuture<>());
+        enqueue(question, request, 0, request.length);
+        return question.reply;
     }
 
     @Override
@@ -343,15 +350,17 @@ public final class Link extends Connection {
         closed.complete(true);
     }
 
-    /** Keeps itself out of the statistics. */
-    private record Ping(Traffic traffic) implements Call {
+    private record Question(Traffic traffic, CompletableFuture<byte[]> reply) implements Call {
         @Override
         public void answered(byte[] bytes, int from, int to) {
             traffic.add(Count.REPLIES, -1);
             traffic.add(Count.REPLY_BYTES, from - to);
+            reply.complete(Arrays.copyOfRange(bytes, from, to));
         }
 
         @Override
-        public void failed(String cause) {}
+        public void failed(String cause) {
+            reply.completeExceptionally(new IOException(cause));
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.ringway.proxy.server;
 
 import dev.ringway.net.transport.Dialer;
 import dev.ringway.net.transport.Loop;
+import io.netty.channel.ChannelException;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
@@ -45,7 +46,8 @@ public final class Links {
         return link;
     }
 
-    public Link borrow(boolean resp3) {
+    /** Returns a private link, or null if the process has no file descriptor left for one. */
+    public @Nullable Link borrow(boolean resp3) {
         spare.removeIf(link -> !link.isUsable());
         for (Link link : spare) {
             if (link.isResp3() == resp3) {
@@ -53,7 +55,11 @@ public final class Links {
                 return link;
             }
         }
-        return connect(resp3, false);
+        try {
+            return connect(resp3, false);
+        } catch (ChannelException e) {
+            return null;
+        }
     }
 
     void giveBack(Link link) {

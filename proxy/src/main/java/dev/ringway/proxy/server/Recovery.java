@@ -1,12 +1,17 @@
 package dev.ringway.proxy.server;
 
 import dev.ringway.net.transport.Dialer;
+import dev.ringway.proxy.notice.Entry;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,6 +23,8 @@ public final class Recovery implements Runnable {
     private static final long DRAIN_MILLIS = 3000;
     // Writes that go on meanwhile make new debt. After this many rounds they wait, so that it ends.
     private static final int OPEN_ROUNDS = 2;
+    private static final long WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final int PATIENT_WAITS = 100;
 
     private final Server server;
     private final Health health;
@@ -54,16 +61,43 @@ public final class Recovery implements Runnable {
         try (Control control = Control.open(server)) {
             drain(retired);
             recognise(control);
-            Debt debt;
-            for (int round = 0; !health.isClosed() && (debt = health.takeDebt(round >= OPEN_ROUNDS)) != null; round++) {
-                pay(debt, control);
+            health.reached();
+            if (bringBack(control)) {
+                server.ping();
+                return;
             }
-            server.ping();
-        } catch (IOException e) {
+            health.followOthers();
+        } catch (IOException | RuntimeException e) {
+            // Whatever went wrong, giving up would leave the server down, and its requests waiting, for good.
             health.probeFailed(String.valueOf(e.getMessage()), !(e instanceof Control.Refusal));
-            rest = Math.min(2 * rest, server.fleet.config().failing().retryTimeout());
-            server.fleet.surroundings().later(rest, this);
         }
+        rest = Math.min(2 * rest, server.fleet.config().failing().retryTimeout());
+        server.fleet.surroundings().later(rest, this);
+    }
+
+    /** Returns false if another proxy cannot reach the server. */
+    private boolean bringBack(Control control) throws IOException {
+        Set<Entry> madeGood = new HashSet<>();
+        for (int rounds = 0, waits = 0; !health.isClosed() && !health.claims().away(); ) {
+            List<Entry> abandoned = health.claims().abandoned();
+            boolean inherits = madeGood.addAll(abandoned);
+            if (inherits) {
+                health.oweAllItsRanges();
+                rounds = 0;
+            }
+            Debt debt = health.takeDebt(rounds++ >= OPEN_ROUNDS);
+            if (debt != null) {
+                pay(debt, control);
+                if (inherits) {
+                    server.fleet.board().settle(abandoned);
+                }
+            } else if (health.tryToReturn(waits++ < PATIENT_WAITS)) {
+                return true;
+            } else {
+                LockSupport.parkNanos(WAIT_NANOS);
+            }
+        }
+        return false;
     }
 
     // A server that has answered for this long has read whatever reached it on the old connections.
@@ -106,7 +140,7 @@ public final class Recovery implements Runnable {
                 control.sweep(new Sweep(doomed, 0, () -> !health.isClosed()));
             }
             control.delete(debt.keys(), null);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             health.restore(debt);
             throw e;
         }

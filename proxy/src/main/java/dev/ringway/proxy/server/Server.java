@@ -3,6 +3,7 @@ package dev.ringway.proxy.server;
 import dev.ringway.net.transport.Address;
 import dev.ringway.net.transport.Dialer;
 import dev.ringway.net.transport.Loop;
+import dev.ringway.proxy.notice.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class Server {
     final Fleet fleet;
     final Health health;
+    // How notices name it.
+    final String subject;
     volatile String name = "";
     // Where the last probe found it. No link is opened before one has.
     volatile @Nullable Dialer dialer;
@@ -24,6 +27,7 @@ public final class Server {
     Server(Fleet fleet, Address address) {
         this.fleet = fleet;
         this.address = address;
+        subject = Entry.subjectOf(address.toString());
         health = new Health(this);
         links = fleet.surroundings().eachLoop().stream()
                 .map(loop -> new Links(this, loop))

@@ -7,8 +7,6 @@ import dev.ringway.net.wire.Bytes;
 import dev.ringway.proxy.route.HotKeys;
 import dev.ringway.proxy.route.Routes;
 import dev.ringway.proxy.server.Server;
-import dev.ringway.proxy.server.Traffic;
-import dev.ringway.proxy.server.Traffic.Count;
 import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -27,7 +25,7 @@ public final class JsonReports {
     public static String statistics(List<PoolView> pools) {
         return object(json -> {
             json.writeStringProperty("service", "nutcracker");
-            json.writeStringProperty("source", ThisProcess.author().replaceFirst(".*@", ""));
+            json.writeStringProperty("source", ThisProcess.host());
             json.writeStringProperty("version", "0.5.0");
             json.writeNumberProperty(
                     "uptime", ManagementFactory.getRuntimeMXBean().getUptime() / 1000);
@@ -44,35 +42,18 @@ public final class JsonReports {
 
     private static void write(PoolView pool, JsonGenerator json) {
         json.writeObjectPropertyStart(pool.name());
-        json.writeNumberProperty("client_eof", pool.clients().ended());
-        json.writeNumberProperty("client_err", pool.clients().failed());
-        json.writeNumberProperty("client_connections", pool.clients().connected());
-        json.writeNumberProperty(
-                "server_ejects",
-                pool.servers().stream()
-                        .mapToLong(server -> server.health().ejections())
-                        .sum());
-        json.writeNumberProperty("forward_error", pool.router().failures());
-        json.writeNumberProperty("fragments", pool.router().fragments());
+        write(Statistic.OF_POOLS, pool, json);
         for (Server server : pool.servers()) {
-            Traffic traffic = server.traffic();
             json.writeObjectPropertyStart(pool.label(server));
-            json.writeNumberProperty("server_eof", traffic.get(Count.CLOSES));
-            json.writeNumberProperty("server_err", traffic.get(Count.ERRORS));
-            json.writeNumberProperty("server_timedout", traffic.get(Count.TIMEOUTS));
-            json.writeNumberProperty("server_connections", traffic.get(Count.CONNECTIONS));
-            json.writeNumberProperty("server_ejected_at", server.health().ejectedAtMillis() * 1000);
-            json.writeNumberProperty("requests", traffic.get(Count.REQUESTS));
-            json.writeNumberProperty("request_bytes", traffic.get(Count.REQUEST_BYTES));
-            json.writeNumberProperty("responses", traffic.get(Count.REPLIES));
-            json.writeNumberProperty("response_bytes", traffic.get(Count.REPLY_BYTES));
-            json.writeNumberProperty("in_queue", 0); // Requests are queued as bytes, not one by one.
-            json.writeNumberProperty("in_queue_bytes", traffic.get(Count.UNSENT_BYTES));
-            json.writeNumberProperty("out_queue", traffic.get(Count.AWAITED));
-            json.writeNumberProperty("out_queue_bytes", 0); // A request that has been sent is not kept.
+            write(Statistic.OF_SERVERS, server, json);
             json.writeEndObject();
         }
         json.writeEndObject();
+    }
+
+    private static <T> void write(List<Statistic<T>> statistics, T source, JsonGenerator json) {
+        statistics.forEach(
+                each -> json.writeNumberProperty(each.name(), each.value().applyAsLong(source)));
     }
 
     public static String hotKeys(Map<PoolView, HotKeys.Tally> tallies) {

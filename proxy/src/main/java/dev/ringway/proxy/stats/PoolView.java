@@ -20,6 +20,12 @@ public record PoolView(Router router, Clients.Counts clients, int sweeps, boolea
         return router.routes().servers();
     }
 
+    long ejections() {
+        return servers().stream()
+                .mapToLong(server -> server.health().ejections())
+                .sum();
+    }
+
     /** Returns a server's name, with its address while the name is moving between two. */
     String label(Server server) {
         boolean twice = router.routes().map().handover().isPresent()
