@@ -47,6 +47,13 @@ class LauncherTest {
                 .isEqualTo("ringway: cannot write the output: No space left on device\n1\n");
     }
 
+    @Test
+    void theClassArchiveHoldsWhatReadsAMapAndWritesAPage() {
+        shell("./link plan --servers servers --add x --out map.json");
+        assertThat(shell("RINGWAY_JAVA_OPTS=-verbose:class ./link inspect --servers map.json --html page.html"))
+                .contains("MapReader source: shared", "JsonFactory source: shared", "HtmlRenderer source: shared");
+    }
+
     private String shell(String script) {
         return Program.run(folder, "bash", "-c", script);
     }
