@@ -50,7 +50,40 @@ public final class Suite {
         Path hello = Files.writeString(
                 folder.resolve("Hello.java"),
                 "class Hello { public static void main(String[] args) { System.out.println(\"Hello\"); } }");
-        row("`plan`, 4 nodes", plan(4), "`java Hello.java`", List.of(Checkout.java(), hello.toString()), "0.67×", 9);
+        List<String> javaHello = List.of(Checkout.java(), hello.toString());
+        row("`plan`, 4 nodes", plan(4), "`java Hello.java`", javaHello, "0.67×", 9);
+        String map = folder.resolve("map.json").toString();
+        seconds(ringway(
+                "plan",
+                "--servers",
+                writeServers(4),
+                "--algorithm",
+                "slots",
+                "--replicas",
+                "3",
+                "--add",
+                "first",
+                "--out",
+                map));
+        row(
+                "`plan`, a slot table from a map",
+                ringway("plan", "--servers", map, "--add", "new"),
+                "`java Hello.java`",
+                javaHello,
+                "0.67×",
+                9);
+        row(
+                "`plan`, nutcracker.yml",
+                ringway(
+                        "plan",
+                        "--servers",
+                        Checkout.path("examples/nutcracker.yml").toString(),
+                        "--add",
+                        "new"),
+                "`java Hello.java`",
+                javaHello,
+                "0.67×",
+                9);
         row("`plan`, 1,000 nodes", plan(1000), "`plan`, 4 nodes", plan(4), "0.5×", 9);
         row("`plan`, 10,000 nodes", plan(10_000 - 1), "`plan`, 1,000 nodes", plan(1000), "", 3);
         table.print();

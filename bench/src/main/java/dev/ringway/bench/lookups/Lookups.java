@@ -17,7 +17,9 @@ import dev.ringway.placement.Topology;
 import dev.ringway.scheme.Schemes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -36,6 +38,7 @@ public class Lookups {
     private static final HashFunction GUAVA_HASH = com.google.common.hash.Hashing.murmur3_32_fixed();
     // Fewer keys, where one lookup takes microseconds.
     private static final int FEW = 1024;
+    private static final int RACKS = 3;
 
     @Param("10")
     int nodes;
@@ -57,6 +60,7 @@ public class Lookups {
     private Topology topology;
     private Placement placement;
     private TreeMapRing treeMap;
+    private Map<String, String> rackOf;
 
     public static List<String> names(int count) {
         return IntStream.range(0, count)
@@ -69,9 +73,11 @@ public class Lookups {
         names = names(nodes).toArray(new String[0]);
         nameBytes = Arrays.stream(names).map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
         topology = Topology.of(IntStream.range(0, nodes)
-                .mapToObj(i -> Node.of(names[i]).withWeight(weighted ? 1 + i % 4 : 1))
+                .mapToObj(i ->
+                        Node.of(names[i]).withWeight(weighted ? 1 + i % 4 : 1).withRack("rack-" + i * RACKS / nodes))
                 .toList());
-        placement = Schemes.place(Scheme.of(algorithm), topology);
+        rackOf = topology.nodes().stream().collect(Collectors.toMap(Node::name, Node::rack));
+        placement = Schemes.place(Schemes.forReplicas(Scheme.of(algorithm), RACKS), topology);
         treeMap = new TreeMapRing(List.of(names), Placements.DEFAULT_POINTS);
         keys = shape.generate();
         System.gc(); // Compacts the tree, as a long-running service would have.
@@ -88,6 +94,20 @@ public class Lookups {
     public void treeMap(Blackhole sink) {
         for (String key : keys) {
             sink.consume(treeMap.owner(key));
+        }
+    }
+
+    @Benchmark
+    public void ringwayReplicas(Blackhole sink) {
+        for (String key : keys) {
+            sink.consume(placement.replicas(key, RACKS).get(RACKS - 1));
+        }
+    }
+
+    @Benchmark
+    public void treeMapReplicas(Blackhole sink) {
+        for (String key : keys) {
+            sink.consume(treeMap.replicas(key, RACKS, rackOf).get(RACKS - 1));
         }
     }
 

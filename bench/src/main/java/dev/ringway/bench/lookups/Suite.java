@@ -31,6 +31,11 @@ public final class Suite {
         contest.row(ours("Rendezvous, weighted", "rendezvous").with("weighted", true), usualRendezvous, "");
         contest.row(ours("Maglev", "maglev"), treeMap, "");
         contest.row(ours("Multi-probe", "multi-probe"), treeMap, "");
+        Run walk = peer("TreeMap", "treeMapReplicas");
+        for (String algorithm : List.of("ring", "slots", "jump")) {
+            contest.row(replicas(algorithm, algorithm), walk, "");
+        }
+        contest.row(replicas("weighted rendezvous", "rendezvous").with("weighted", true), walk, "");
         contest.row(ours("Ring, large", "ring"), treeMap, "", List.of(10_000));
         contest.row(
                 ours("Ring, UUID keys", "ring").with("shape", Keys.UUIDS),
@@ -55,6 +60,11 @@ public final class Suite {
 
     private static Run ours(String label, String algorithm) {
         return Run.of(label, Lookups.class, "ringway").with("algorithm", algorithm);
+    }
+
+    private static Run replicas(String label, String algorithm) {
+        return Run.of("Three replicas, " + label, Lookups.class, "ringwayReplicas")
+                .with("algorithm", algorithm);
     }
 
     private static Run peer(String label, String method) {

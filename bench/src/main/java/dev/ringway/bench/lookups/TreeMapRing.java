@@ -2,6 +2,8 @@ package dev.ringway.bench.lookups;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,6 +23,23 @@ public final class TreeMapRing {
     public String owner(String key) {
         Map.Entry<Integer, String> point = points.ceilingEntry(hash(key));
         return (point == null ? points.firstEntry() : point).getValue();
+    }
+
+    /** Walks on from the key's point until it has a node from each of {@code count} racks. */
+    List<String> replicas(String key, int count, Map<String, String> rackOf) {
+        List<String> replicas = new ArrayList<>(count);
+        List<String> racks = new ArrayList<>(count);
+        Iterator<String> walk = points.tailMap(hash(key)).values().iterator();
+        while (replicas.size() < count) {
+            walk = walk.hasNext() ? walk : points.values().iterator();
+            String node = walk.next();
+            String rack = rackOf.get(node);
+            if (!racks.contains(rack)) {
+                racks.add(rack);
+                replicas.add(node);
+            }
+        }
+        return replicas;
     }
 
     private static int hash(String text) {
