@@ -6,7 +6,7 @@ import static dev.ringway.report.page.Words.fixed;
 import static dev.ringway.report.page.Words.percent;
 import static dev.ringway.report.page.Words.times;
 
-import dev.ringway.ownership.Balance;
+import dev.ringway.compat.Profiles;
 import dev.ringway.ownership.Basis;
 import dev.ringway.ownership.FairShares;
 import dev.ringway.report.page.Block;
@@ -62,16 +62,15 @@ public record BalanceReport(BalanceScenario.Result result) implements Report {
     }
 
     private String advice() {
-        String target = "For at most " + percent(result.target());
+
         if (result.current().balance().stddevOverMean() <= result.target()) {
             return "That meets the target of " + percent(result.target()) + ", so nothing needs to change.";
         }
+        String flags = (Profiles.NAMES.contains(result.scheme()) ? "--like " : "--algorithm ")
+                + result.scheme()
+                + (result.option().equals("points") ? " --points " : " -o " + result.option() + "=");
         return result.advice()
-                .map(row -> target + ", use --algorithm " + result.scheme() + " "
-                        + (result.option().equals("points") ? "--points " : "-o " + result.option() + "=") + row.value()
-                        + ".")
-                .map(text ->
-                        result.scheme().matches("treemap|ex-hash-ring") ? text.replace("--algorithm", "--like") : text)
+                .map(row -> "For at most " + percent(result.target()) + ", use " + flags + row.value() + ".")
                 .orElse("No number of " + result.option().replace("table_size", "entries") + " tried here reaches "
                         + percent(result.target()) + ".");
     }
@@ -83,10 +82,8 @@ public record BalanceReport(BalanceScenario.Result result) implements Report {
             notes.add(setting.placement().scheme().name() + " has no points to tune, so the table is for Ringway's ring"
                     + " on the same nodes, with weights scaled to a mean of 1.");
         }
-        double forced = Balance.of(
-                        FairShares.allowed(setting.topology(), setting.replicas()),
-                        FairShares.byWeight(setting.topology()))
-                .stddevOverMean();
+        double forced =
+                FairShares.bestBalance(setting.topology(), setting.replicas()).stddevOverMean();
         if (forced > result.target()) {
             notes.add("Racks and distinct copies alone force a deviation of " + percent(forced) + ".");
         } else if (result.advice().isEmpty()) {

@@ -5,6 +5,7 @@ import static dev.ringway.report.page.Words.fixed;
 import static dev.ringway.report.page.Words.list;
 import static dev.ringway.report.page.Words.percent;
 
+import dev.ringway.placement.Node;
 import dev.ringway.placement.Topology;
 import dev.ringway.report.page.Block;
 import dev.ringway.report.page.Figure;
@@ -12,7 +13,9 @@ import dev.ringway.report.page.Page;
 import dev.ringway.scenario.FailureScenario;
 import dev.ringway.scenario.FailureScenario.Outcome;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import tools.jackson.core.JsonGenerator;
 
@@ -95,6 +98,7 @@ public record FailureReport(FailureScenario.Result result) implements Report {
     }
 
     private Figure survivors() {
+        Set<Node> failed = new HashSet<>(result.failed());
         return new Figure.Curves(
                 new Figure.Axis("nodes", false, false),
                 new Figure.Axis("utilisation", false, true),
@@ -102,8 +106,8 @@ public record FailureReport(FailureScenario.Result result) implements Report {
                         .map(outcome -> Pictures.descending(
                                 outcome.label(),
                                 IntStream.of(topology().active())
-                                        .filter(node -> !result.failed()
-                                                .contains(topology().node(node)))
+                                        .filter(node ->
+                                                !failed.contains(topology().node(node)))
                                         .mapToObj(outcome.after()::get)
                                         .toList()))
                         .toList());
@@ -111,9 +115,10 @@ public record FailureReport(FailureScenario.Result result) implements Report {
 
     private Block.Table heirs() {
         Outcome own = own();
+        Set<Node> dead = new HashSet<>(result.failed());
         List<Block.Row> rows = new ArrayList<>();
         for (int node : topology().active()) {
-            boolean failed = result.failed().contains(topology().node(node));
+            boolean failed = dead.contains(topology().node(node));
             double after = own.after().get(node);
             rows.add(new Block.Row(
                     List.of(

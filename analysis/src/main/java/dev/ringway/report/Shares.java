@@ -7,6 +7,7 @@ import static dev.ringway.report.page.Words.times;
 
 import dev.ringway.ownership.Balance;
 import dev.ringway.ownership.Basis;
+import dev.ringway.ownership.FairShares;
 import dev.ringway.ownership.Ownership;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Topology;
@@ -133,7 +134,7 @@ final class Shares {
             warnings.add(
                     "No rack is given for " + list(rackless) + ". A node without one counts as a rack of its own.");
         }
-        Balance best = ownership.bestBalance();
+        Balance best = FairShares.bestBalance(ownership.placement().inService(), ownership.replicas());
         if (best.maxOverMean() > NOTICEABLE) {
             String cause = rackless.size() == topology.activeCount()
                     ? "A node holds at most one copy of a key, so the heaviest cannot take their fair share"

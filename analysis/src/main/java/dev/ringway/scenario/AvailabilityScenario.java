@@ -8,9 +8,8 @@ import dev.ringway.placement.Placements;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
 import dev.ringway.scheme.Schemes;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -73,17 +72,19 @@ public final class AvailabilityScenario {
         return replicas - replicas / 2;
     }
 
-    public Result run() {
+    /** Runs it, and tells {@code progress} what fraction is done. */
+    public Result run(DoubleConsumer progress) {
         Topology rackless = Setting.mapNodes(racked, index -> racked.node(index).withRack(""));
         Scheme slots = Schemes.forReplicas(Scheme.of("slots"), setting.replicas());
-        List<Outcome> outcomes = new ArrayList<>();
-        outcomes.add(outcome(setting.placement().scheme().name() + " (yours)", setting.placement()));
+        Steps<Outcome> steps = new Steps<>();
+        steps.add(() -> outcome(setting.placement().scheme().name() + " (yours)", setting.placement()));
         for (Topology nodes : List.of(rackless, racked)) {
             String suffix = nodes.equals(racked) ? ", racks" : "";
-            outcomes.add(outcome("ring, 256 points" + suffix, Placements.ring(nodes, KeyHash.xxh3(), 256)));
-            outcomes.add(outcome("ring, 16 points" + suffix, Placements.ring(nodes, KeyHash.xxh3(), 16)));
-            outcomes.add(outcome("slots" + suffix, Schemes.place(slots, nodes)));
+            steps.add(() -> outcome("ring, 256 points" + suffix, Placements.ring(nodes, KeyHash.xxh3(), 256)));
+            steps.add(() -> outcome("ring, 16 points" + suffix, Placements.ring(nodes, KeyHash.xxh3(), 16)));
+            steps.add(() -> outcome("slots" + suffix, Schemes.place(slots, nodes)));
         }
+        List<Outcome> outcomes = steps.run(progress);
         return new Result(setting, failures, racked.racks().count(), racksAssumed, outcomes);
     }
 
@@ -92,7 +93,7 @@ public final class AvailabilityScenario {
         ReplicaSets sets =
                 new ReplicaSets(placement, replicas, setting.workload().on(placement));
         long fatalRacks = IntStream.range(0, racked.racks().count())
-                .filter(rack -> sets.isStruck(nodesOf(rack), quorumBreaker(replicas)))
+                .filter(rack -> sets.isStruck(racked.racks().nodes(rack), quorumBreaker(replicas)))
                 .count();
         return new Outcome(
                 label,
@@ -101,11 +102,5 @@ public final class AvailabilityScenario {
                 sets.chances(quorumBreaker(replicas), failures, setting.seed()),
                 sets.chances(replicas, failures, setting.seed()),
                 (double) fatalRacks / racked.racks().count());
-    }
-
-    private int[] nodesOf(int rack) {
-        return Arrays.stream(racked.active())
-                .filter(node -> racked.racks().of(node) == rack)
-                .toArray();
     }
 }

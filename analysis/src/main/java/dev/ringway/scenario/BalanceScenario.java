@@ -7,15 +7,16 @@ import dev.ringway.ownership.FairShares;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
-import dev.ringway.placement.Points;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.Points;
 import dev.ringway.scenario.workload.Demand;
 import dev.ringway.scheme.Schemes;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.DoubleConsumer;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -75,8 +76,11 @@ public final class BalanceScenario {
         this.lookupNanos = lookupNanos;
     }
 
-    /** Runs it, with advice for a deviation of at most {@code target}, a fraction of the fair share. */
-    public Result run(double target) {
+    /** Runs it, with advice for a deviation of at most {@code target}, a fraction of the fair share.
+     *
+     * @param progress told what fraction is done
+     */
+    public Result run(double target, DoubleConsumer progress) {
         if (!(target > 0 && target < 1)) {
             throw new PlacementException("the target is a deviation between 0 and 1, such as 0.05");
         }
@@ -88,17 +92,18 @@ public final class BalanceScenario {
         Scheme scheme = tunable ? current.scheme() : Scheme.of("ring");
         Topology nodes = tunable ? setting.topology() : setting.plainNodes();
         hashedKeys = tunable ? hashedKeys : null;
-        Knob knob = KNOBS.getOrDefault(scheme.name(), new Knob("points", POINTS));
+        Knob knob = Objects.requireNonNull(KNOBS.get(scheme.name()));
         double totalWeight = nodes.nodes().stream().mapToDouble(Node::weight).sum();
-        List<Row> rows = new ArrayList<>();
+        Steps<Row> steps = new Steps<>();
         for (int value : knob.values) {
             boolean fits = knob.values.equals(POINTS)
                     ? value * totalWeight <= Points.MAX / 4.0
                     : !scheme.name().equals("maglev") || value >= nodes.activeCount();
             if (fits) {
-                rows.add(row(scheme.with(knob.option, value), value, nodes));
+                steps.add(() -> row(scheme.with(knob.option, value), value, nodes));
             }
         }
+        List<Row> rows = steps.run(progress);
         Optional<Row> advice = rows.stream()
                 .filter(row -> Math.max(row.typicalDeviation, row.own.balance.stddevOverMean()) <= target)
                 .findFirst();

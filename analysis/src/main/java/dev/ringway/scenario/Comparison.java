@@ -67,11 +67,13 @@ public final class Comparison {
 
     /** Measures exactly where it can, and on the sample elsewhere. */
     public Result measure(Sample sample) {
-        return new Result(
-                contenders.stream()
-                        .map(pair -> Movement.between(pair.before, pair.after, replicas, sample))
-                        .toList(),
-                List.copyOf(refusals));
+        List<Movement> movements = new ArrayList<>();
+        Sample part =
+                sample.withProgress(done -> sample.progress().accept((movements.size() + done) / contenders.size()));
+        for (Contender pair : contenders) {
+            movements.add(Movement.between(pair.before, pair.after, replicas, part));
+        }
+        return new Result(List.copyOf(movements), List.copyOf(refusals));
     }
 
     /** Measures on the keys that {@code source} gives, in one pass over them. */

@@ -3,6 +3,7 @@ package dev.ringway.scenario;
 import dev.ringway.ownership.FairShares;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
+import dev.ringway.placement.StandIns;
 import dev.ringway.placement.Topology;
 import dev.ringway.scenario.workload.Demand;
 import dev.ringway.scenario.workload.Workload;
@@ -17,7 +18,7 @@ import java.util.OptionalDouble;
 final class Failover {
     private final Placement placement;
     private final int replicas;
-    private final OptionalDouble epsilon;
+
     private final Demand demand;
     private final char[] holders;
 
@@ -33,18 +34,13 @@ final class Failover {
         void take(int piece, int node, double share);
     }
 
-    /** With {@code epsilon}, loads are bounded: a node passes on what exceeds (1 + ε) times its share. */
-    Failover(Placement placement, int replicas, Workload workload, OptionalDouble epsilon) {
+    Failover(Placement placement, int replicas, Workload workload) {
         this.placement = placement;
         this.replicas = replicas;
-        this.epsilon = epsilon;
         // A domino passes over the demand once for each node.
+
         Demand byKey = workload.on(placement);
-        demand = placement
-                .ranges()
-                .filter(ranges -> !divides(placement))
-                .map(byKey::gathered)
-                .orElse(byKey);
+        demand = placement.ranges().map(byKey::gathered).orElse(byKey);
         holders = new char[Math.multiplyExact(demand.size(), replicas)];
         int[] found = new int[replicas];
         for (int piece = 0; piece < demand.size(); piece++) {
@@ -55,13 +51,12 @@ final class Failover {
         }
     }
 
-    static boolean divides(Placement placement) {
-        return placement.scheme().name().equals("modulo")
-                || "modula".equals(placement.scheme().options().get("distribution"));
-    }
-
-    /** Returns the spread while the nodes with these indexes are dead. Some node with weight must live. */
-    Spread spread(BitSet dead) {
+    /**
+     * Returns the spread while the nodes with these indexes are dead. Some node with weight must live.
+     *
+     * @param epsilon bounds the loads: a node passes on what exceeds (1 + ε) times its share
+     */
+    Spread spread(BitSet dead, OptionalDouble epsilon) {
         double[] shares = new double[placement.topology().size()];
         double[] cold = new double[1];
         Sink counter = (piece, node, share) -> {
@@ -71,17 +66,18 @@ final class Failover {
         if (epsilon.isEmpty()) {
             route(dead, counter);
         } else {
-            routeBounded(dead, shares, counter);
+            routeBounded(dead, epsilon.getAsDouble(), shares, counter);
         }
         return new Spread(shares, cold[0]);
     }
 
     private void route(BitSet dead, Sink sink) {
-        if (divides(placement) && !dead.isEmpty()) {
+        if (placement.standIns() == StandIns.NONE && !dead.isEmpty()) {
             routeByLiveNodes(dead, sink);
             return;
         }
-        for (int piece = 0; piece < demand.size(); piece++) {
+        StandInSearch search = new StandInSearch(placement, dead);
+        for (int piece = demand.size() - 1; piece >= 0; piece--) {
             int live = 0;
             for (int i = 0; i < replicas; i++) {
                 live += dead.get(holders[piece * replicas + i]) ? 0 : 1;
@@ -92,13 +88,10 @@ final class Failover {
                 }
             }
             if (live == 0) {
-                int orphan = piece;
-                placement.offerCandidates(demand.position(piece), node -> {
-                    if (!dead.get(node)) {
-                        sink.take(orphan, node, demand.share(orphan));
-                    }
-                    return !dead.get(node);
-                });
+                int standIn = search.firstLiveAt(demand.position(piece));
+                if (standIn >= 0) {
+                    sink.take(piece, standIn, demand.share(piece));
+                }
             }
         }
     }
@@ -121,10 +114,10 @@ final class Failover {
     }
 
     // Each node first keeps the same part of each of its keys, up to its bound. Then the rest flows to stand-ins.
-    private void routeBounded(BitSet dead, double[] shares, Sink counter) {
+    private void routeBounded(BitSet dead, double epsilon, double[] shares, Sink counter) {
         double[] bounds = FairShares.byWeight(placement.inService());
         dead.stream().forEach(node -> bounds[node] = 0);
-        double scale = (1 + epsilon.orElseThrow()) / Arrays.stream(bounds).sum();
+        double scale = (1 + epsilon) / Arrays.stream(bounds).sum();
         Arrays.setAll(bounds, node -> bounds[node] * scale);
         double[] asked = new double[shares.length];
         route(dead, (piece, node, share) -> asked[node] += share);

@@ -1,18 +1,20 @@
 package dev.ringway.scenario;
 
-import dev.ringway.hash.KeyHash;
 import dev.ringway.ownership.Balance;
 import dev.ringway.ownership.FairShares;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Placements;
+import dev.ringway.placement.Scheme;
+import dev.ringway.placement.StandIns;
 import dev.ringway.placement.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -21,6 +23,7 @@ import java.util.stream.IntStream;
  */
 public final class FailureScenario {
     private static final double NOISE = 1e-9;
+    private static final OptionalDouble UNBOUNDED = OptionalDouble.empty();
 
     private final Setting setting;
     private final Conditions conditions;
@@ -89,47 +92,54 @@ public final class FailureScenario {
                 .toArray();
     }
 
-    /** Kills the named nodes, or the one with the most requests if there are none. */
-    public Result run(List<String> names) {
+    /**
+     * Kills the named nodes, or the one with the most requests if there are none.
+     *
+     * @param progress told what fraction is done
+     */
+    public Result run(List<String> names, DoubleConsumer progress) {
         Topology topology = setting.topology();
-        Failover own = failover(setting.placement(), OptionalDouble.empty());
+        Failover own = failover(setting.placement());
         BitSet failed = new BitSet();
         names.forEach(name -> failed.set(topology.indexOf(topology.node(name).name())));
         if (names.isEmpty()) {
             double[] ones = new double[topology.size()];
             Arrays.fill(ones, 1);
-            failed.set(Balance.of(own.spread(new BitSet()).shares(), ones).fullest());
+            failed.set(Balance.of(own.spread(new BitSet(), UNBOUNDED).shares(), ones)
+                    .fullest());
         }
         require(survivors(failed).findAny().isPresent(), "no node would be left to take the load");
 
+        List<Node> dying = failed.stream().mapToObj(topology::node).toList();
+        return new Result(setting, conditions, dying, contenders(own, failed).run(progress));
+    }
+
+    private Steps<Outcome> contenders(Failover own, BitSet failed) {
         Topology plain = setting.plainNodes();
         OptionalDouble bounded = OptionalDouble.of(conditions.epsilon);
-        Placement onePoint = Placements.ring(evenlySpaced(plain));
-        Placement manyPoints = Placements.ring(plain);
-        String name = setting.placement().scheme().name();
-        List<Outcome> outcomes = new ArrayList<>();
-        outcomes.add(outcome(name + " (yours)", own, failed));
-        outcomes.add(outcome(name + ", bounded loads", failover(setting.placement(), bounded), failed));
-        outcomes.add(outcome("ring, 1 point a node", failover(onePoint, OptionalDouble.empty()), failed));
-        outcomes.add(outcome("ring, 1 point, bounded loads", failover(onePoint, bounded), failed));
-        if (!manyPoints.scheme().equals(setting.placement().scheme()) || !plain.equals(topology)) {
-            outcomes.add(outcome("ring, 256 points a node", failover(manyPoints, OptionalDouble.empty()), failed));
+        Failover onePoint = failover(Placements.ring(evenlySpaced(plain)));
+        Scheme scheme = setting.placement().scheme();
+        Steps<Outcome> steps = new Steps<>();
+        steps.add(() -> outcome(scheme.name() + " (yours)", own, UNBOUNDED, failed));
+        steps.add(() -> outcome(scheme.name() + ", bounded loads", own, bounded, failed));
+        steps.add(() -> outcome("ring, 1 point a node", onePoint, UNBOUNDED, failed));
+        steps.add(() -> outcome("ring, 1 point, bounded loads", onePoint, bounded, failed));
+        if (!scheme.equals(Placements.ring(Topology.named("any")).scheme()) || !plain.equals(setting.topology())) {
+            steps.add(() -> outcome("ring, 256 points a node", failover(Placements.ring(plain)), UNBOUNDED, failed));
         }
-        if (!name.equals("modulo")) {
+        if (setting.placement().standIns() != StandIns.NONE) {
             Topology equal = Setting.mapNodes(
                     plain,
                     index -> plain.node(index)
                             .withWeight(Math.signum(plain.node(index).weight())));
             String label = plain.hasEqualWeights() ? "modulo" : "modulo, blind to weights";
-            outcomes.add(
-                    outcome(label, failover(Placements.modulo(equal, KeyHash.xxh3()), OptionalDouble.empty()), failed));
+            steps.add(() -> outcome(label, failover(Placements.modulo(equal)), UNBOUNDED, failed));
         }
-        return new Result(
-                setting, conditions, failed.stream().mapToObj(topology::node).toList(), outcomes);
+        return steps;
     }
 
-    private Failover failover(Placement placement, OptionalDouble epsilon) {
-        return new Failover(placement, setting.replicas(), setting.workload(), epsilon);
+    private Failover failover(Placement placement) {
+        return new Failover(placement, setting.replicas(), setting.workload());
     }
 
     // One point each, at its best: arcs in exact proportion to weight, so that only the failure unbalances it.
@@ -141,16 +151,16 @@ public final class FailureScenario {
         return Setting.mapNodes(nodes, index -> nodes.node(index).withTokens((long) (ends[index] * 0x1p63) << 1));
     }
 
-    private Outcome outcome(String label, Failover failover, BitSet failed) {
-        Failover.Spread before = failover.spread(new BitSet());
-        Failover.Spread after = failover.spread(failed);
+    private Outcome outcome(String label, Failover failover, OptionalDouble epsilon, BitSet failed) {
+        Failover.Spread before = failover.spread(new BitSet(), epsilon);
+        Failover.Spread after = failover.spread(failed, epsilon);
         double[] gains = new double[capacities.length];
         Arrays.setAll(gains, node -> Math.max(0, after.shares()[node] - before.shares()[node]));
         double gained = Arrays.stream(gains).sum();
 
         List<List<Node>> cascade = new ArrayList<>();
         BitSet dead = (BitSet) failed.clone();
-        for (int[] dying = overloaded(after, dead); dying.length > 0; dying = nextToDie(failover, dead)) {
+        for (int[] dying = overloaded(after, dead); dying.length > 0; dying = nextToDie(failover, epsilon, dead)) {
             Arrays.stream(dying).forEach(dead::set);
             cascade.add(Arrays.stream(dying).mapToObj(setting.topology()::node).toList());
         }
@@ -174,10 +184,10 @@ public final class FailureScenario {
     }
 
     // Once the survivors together cannot carry the load, all of them will die, so the last round takes them all.
-    private int[] nextToDie(Failover failover, BitSet dead) {
+    private int[] nextToDie(Failover failover, OptionalDouble epsilon, BitSet dead) {
         return survivors(dead).mapToDouble(node -> capacities[node]).sum() < 1 - NOISE
                 ? survivors(dead).toArray()
-                : overloaded(failover.spread(dead), dead);
+                : overloaded(failover.spread(dead, epsilon), dead);
     }
 
     private int[] overloaded(Failover.Spread spread, BitSet dead) {

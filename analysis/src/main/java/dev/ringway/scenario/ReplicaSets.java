@@ -1,16 +1,11 @@
 package dev.ringway.scenario;
 
-import dev.ringway.hash.SplitMix;
 import dev.ringway.placement.Placement;
 import dev.ringway.scenario.workload.Demand;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.LongConsumer;
-import java.util.stream.LongStream;
 
 /** The distinct sets of nodes that share a key, and the chance that failures strike one of them too often. */
 final class ReplicaSets {
@@ -20,44 +15,52 @@ final class ReplicaSets {
     private static final int MOST_TRIALS = 200_000;
 
     private final int[] nodes;
-    private final List<int[]> sets = new ArrayList<>();
+    private final int replicas;
+    // The sets' members, end to end.
+    private final char[] members;
     private final int[][] setsOfNode;
     // By set, how many of its members are down just now.
     private final byte[] down;
 
     ReplicaSets(Placement placement, int replicas, Demand demand) {
+        this.replicas = replicas;
         nodes = placement.topology().active();
+        members = distinctSets(placement, replicas, demand);
         int[] counts = new int[placement.topology().size()];
-        Set<Long> seen = new HashSet<>();
-        int[] members = new int[replicas];
-        for (int piece = 0; piece < demand.size(); piece++) {
-            placement.replicaIndexesAt(demand.position(piece), members);
-            long signature = 0;
-            for (int node : members) {
-                signature += signature(node);
-            }
-            if (seen.add(signature)) {
-                sets.add(members.clone());
-                Arrays.stream(members).forEach(node -> counts[node]++);
-            }
+        for (char node : members) {
+            counts[node]++;
         }
         setsOfNode = new int[counts.length][];
         Arrays.setAll(setsOfNode, node -> new int[counts[node]]);
-        for (int set = 0; set < sets.size(); set++) {
-            for (int node : sets.get(set)) {
-                setsOfNode[node][--counts[node]] = set;
-            }
+        for (int at = members.length - 1; at >= 0; at--) {
+            setsOfNode[members[at]][--counts[members[at]]] = at / replicas;
         }
-        down = new byte[sets.size()];
+        down = new byte[members.length / replicas];
     }
 
-    // Summed over a set, it names the set in any order. Two of a million sets collide with a chance of 1 in 10^7.
-    private static long signature(int node) {
-        return SplitMix.draw(0, node + 1L);
+    private static char[] distinctSets(Placement placement, int replicas, Demand demand) {
+        Signatures seen = new Signatures();
+        char[] members = new char[64 * replicas];
+        int[] set = new int[replicas];
+        int end = 0;
+        for (int piece = 0; piece < demand.size(); piece++) {
+            placement.replicaIndexesAt(demand.position(piece), set);
+            long signature = 0;
+            for (int node : set) {
+                signature += Signatures.of(node);
+            }
+            if (seen.add(signature)) {
+                members = end < members.length ? members : Arrays.copyOf(members, 2 * end);
+                for (int node : set) {
+                    members[end++] = (char) node;
+                }
+            }
+        }
+        return Arrays.copyOf(members, end);
     }
 
     int count() {
-        return sets.size();
+        return down.length;
     }
 
     /** Returns whether some set has {@code fatal} members among these nodes. */
@@ -72,7 +75,7 @@ final class ReplicaSets {
 
     /** Returns, for 1 to {@code most} nodes failing at random, the chance that some set loses {@code fatal}. */
     List<Chance> chances(int fatal, int most, long seed) {
-        double setsEach = 1 + (double) sets.size() * sets.get(0).length / nodes.length;
+        double setsEach = 1 + (double) members.length / nodes.length;
         int trials = (int) Math.max(FEWEST_TRIALS, Math.min(MOST_TRIALS, SAMPLED_WORK / most / setsEach));
         long[] sampled = new long[0];
         List<Chance> chances = new ArrayList<>();
@@ -94,22 +97,22 @@ final class ReplicaSets {
     }
 
     private double countFatalGroups(int size) {
-        LongStream.Builder groups = LongStream.builder();
-        sets.forEach(set -> forEachGroup(set, 0, size, 0, groups));
-        long[] sorted = groups.build().sorted().toArray();
-        int distinct = 0;
-        for (int i = 0; i < sorted.length; i++) {
-            distinct += i == 0 || sorted[i] != sorted[i - 1] ? 1 : 0;
+        if (size == replicas) {
+            return count();
         }
-        return distinct;
+        Signatures groups = new Signatures();
+        for (int start = 0; start < members.length; start += replicas) {
+            addGroups(start, start + replicas, size, 0, groups);
+        }
+        return groups.size();
     }
 
-    private static void forEachGroup(int[] set, int from, int left, long signature, LongConsumer visitor) {
+    private void addGroups(int from, int to, int left, long signature, Signatures groups) {
         if (left == 0) {
-            visitor.accept(signature);
+            groups.add(signature);
         }
-        for (int i = from; left > 0 && i < set.length; i++) {
-            forEachGroup(set, i + 1, left - 1, signature + signature(set[i]), visitor);
+        for (int at = from; left > 0 && at < to; at++) {
+            addGroups(at + 1, to, left - 1, signature + Signatures.of(members[at]), groups);
         }
     }
 

@@ -10,11 +10,16 @@ import dev.ringway.ownership.Sample;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.Placements;
+import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
 import dev.ringway.scenario.workload.Workload;
+import dev.ringway.scheme.Schemes;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,7 +30,7 @@ class ScenariosTest {
 
     @Test
     void deviationFallsWithTheRootOfThePoints() {
-        BalanceScenario.Result result = new BalanceScenario(setting(40, 1), placement -> 0).run(0.04);
+        BalanceScenario.Result result = new BalanceScenario(setting(40, 1), placement -> 0).run(0.04, done -> {});
         Map<Integer, BalanceScenario.Row> rows = by(result.rows(), BalanceScenario.Row::value);
         assertThat(rows.get(100).typicalDeviation()).isCloseTo(0.10, within(0.008));
         assertThat(rows.get(1000).typicalDeviation()).isCloseTo(0.031, within(0.003));
@@ -96,8 +101,9 @@ class ScenariosTest {
 
     @Test
     void morePointsAreRiskierAndRacksAndThePlannedTableAreSafer() {
-        Map<String, AvailabilityScenario.Outcome> outcomes =
-                by(new AvailabilityScenario(setting(48, 3), 3).run().outcomes(), AvailabilityScenario.Outcome::label);
+        Map<String, AvailabilityScenario.Outcome> outcomes = by(
+                new AvailabilityScenario(setting(48, 3), 3).run(done -> {}).outcomes(),
+                AvailabilityScenario.Outcome::label);
         Function<String, Double> loss =
                 label -> outcomes.get(label).losesAllCopies().get(2).value();
         assertThat(loss.apply("ring, 256 points")).isGreaterThan(8 * loss.apply("ring, 16 points"));
@@ -127,6 +133,44 @@ class ScenariosTest {
         assertThat(transfer.seconds()).isCloseTo(transfer.bytes() / 10, within(1e-6));
     }
 
+    // Walking past the dead again for each of their keys, in each of 3,000 rounds, would take minutes.
+    @Test
+    void aDominoRunsThroughTheLargestCluster() {
+        Placement ring = Placements.ring(Topology.numbered(10_000), KeyHash.xxh3(), 1);
+        FailureScenario.Outcome domino =
+                failure(new Setting(ring, 1, UNIFORM, 1), 0.7, "3").get("ring, 1 point a node");
+        assertThat(domino.cascade()).hasSize(3001);
+        assertThat(domino.deaths()).isEqualTo(9999);
+    }
+
+    @Test
+    void theSearchForStandInsAgreesWithAPlainWalk() {
+        SplittableRandom random = new SplittableRandom(1);
+        for (String name : List.of("ring", "maglev", "rendezvous", "slots", "haproxy", "twemproxy")) {
+            Placement placement = Schemes.place(Scheme.of(name), Topology.numbered(30));
+            BitSet dead = new BitSet();
+            random.ints(60, 1, 30).forEach(dead::set);
+            StandInSearch search = new StandInSearch(placement, dead);
+            for (long position :
+                    random.longs(20_000).map(x -> ~x).sorted().map(x -> ~x).toArray()) {
+                int[] first = new int[1];
+                placement.offerCandidates(position, node -> {
+                    first[0] = node;
+                    return !dead.get(node);
+                });
+                assertThat(search.firstLiveAt(position)).isEqualTo(first[0]);
+            }
+        }
+    }
+
+    @Test
+    void aComparisonsProgressOnlyRises() {
+        Placement ring = Placements.ring(Topology.numbered(4));
+        List<Double> told = new ArrayList<>();
+        new Comparison(ring, ring.with(Topology.numbered(5)), 1).measure(new Sample(10_000, 1).withProgress(told::add));
+        assertThat(told).hasSizeGreaterThan(10).isSorted().allMatch(done -> done >= 0 && done < 1);
+    }
+
     private static ReplicaSets neighbours(int nodes) {
         Placement ring = Placements.ring(Topology.numbered(nodes), KeyHash.xxh3(), 1);
         return new ReplicaSets(ring, 3, UNIFORM.on(ring));
@@ -138,7 +182,7 @@ class ScenariosTest {
 
     private static Map<String, FailureScenario.Outcome> failure(Setting setting, double utilisation, String node) {
         FailureScenario scenario = new FailureScenario(setting, new FailureScenario.Conditions(utilisation, 0.05, 0.9));
-        return by(scenario.run(List.of(node)).outcomes(), FailureScenario.Outcome::label);
+        return by(scenario.run(List.of(node), done -> {}).outcomes(), FailureScenario.Outcome::label);
     }
 
     private static <K, T> Map<K, T> by(List<T> items, Function<T, K> key) {

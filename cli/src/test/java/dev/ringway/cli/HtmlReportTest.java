@@ -93,6 +93,21 @@ class HtmlReportTest {
         Cli.run("inspect", "--map", map, "--html", map).assertRefused("--html would overwrite");
         Cli.run("cluster", "status", "--map", map, "--html", map).assertRefused("--html would overwrite");
         Cli.run("plan", "--map", map, "--add", "c", "--out", map).assertRefused("--out would overwrite");
+        Cli.run("simulate", "failure", "--map", map, "--html", map).assertRefused("--html would overwrite");
+        Cli.run("compare", "--map", map, "--add", "c", "--map-ca", servers, "--html", servers)
+                .assertRefused("--map-ca names");
         assertThat(map).hasContent(live);
+
+        Path next = folder.resolve("next");
+        Path sameNext = Files.createSymbolicLink(folder.resolve("link"), folder).resolve("next");
+        Cli.run("plan", "--servers", servers, "--add", "c", "--out", next, "--html", sameNext)
+                .assertRefused("would overwrite");
+        Cli.run("plan", "--servers", servers, "--add", "c", "--out", next, "--html", servers)
+                .assertRefused("would overwrite");
+        Cli.run("cluster", "init", "--servers", servers, "--map", next, "--html", sameNext)
+                .assertRefused("would overwrite");
+        Cli.run("cluster", "init", "--servers", servers, "--map", next, "--html", servers)
+                .assertRefused("would overwrite");
+        assertThat(next).doesNotExist();
     }
 }

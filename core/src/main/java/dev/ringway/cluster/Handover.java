@@ -1,10 +1,10 @@
 package dev.ringway.cluster;
 
 import dev.ringway.ownership.Range;
-import dev.ringway.placement.EqualRanges;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.internal.EqualRanges;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.Murmur;
+import dev.ringway.compat.internal.Murmur;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
-import dev.ringway.placement.Points;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.Points;
 import java.util.List;
 
 /** Cassandra's Murmur3Partitioner and replication strategies, in one data centre. */

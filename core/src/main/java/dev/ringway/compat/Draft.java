@@ -1,14 +1,14 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.compat.hashes.ForeignHash.Spread;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.compat.internal.ForeignHash.Spread;
 import dev.ringway.hash.KeyHash;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
-import dev.ringway.placement.Points;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.Points;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

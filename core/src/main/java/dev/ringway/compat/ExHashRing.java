@@ -1,9 +1,9 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.compat.hashes.Md5;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.compat.internal.Md5;
 import dev.ringway.placement.Placement;
-import dev.ringway.placement.Points;
+import dev.ringway.placement.internal.Points;
 
 /** Discord's ex_hash_ring 7, for Elixir. */
 final class ExHashRing implements Profile {

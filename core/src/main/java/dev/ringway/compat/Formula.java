@@ -2,6 +2,7 @@ package dev.ringway.compat;
 
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.Ranges;
+import dev.ringway.placement.StandIns;
 import dev.ringway.placement.Topology;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,11 @@ final class Formula extends Placement {
     @Override
     public Placement with(Topology next) {
         return draft.profile().follow(this, next);
+    }
+
+    @Override
+    public StandIns standIns() {
+        return ownerIndex instanceof Modula ? StandIns.NONE : StandIns.CANDIDATES;
     }
 
     @Override

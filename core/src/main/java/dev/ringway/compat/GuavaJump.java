@@ -1,8 +1,8 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.ForeignHash.Spread;
-import dev.ringway.compat.hashes.JavaHashes;
-import dev.ringway.compat.hashes.Murmur;
+import dev.ringway.compat.internal.ForeignHash.Spread;
+import dev.ringway.compat.internal.JavaHashes;
+import dev.ringway.compat.internal.Murmur;
 import dev.ringway.hash.KeyHash;
 import java.util.Map;
 import java.util.function.LongToIntFunction;

@@ -1,12 +1,12 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.compat.hashes.HaproxyHashes;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.compat.internal.HaproxyHashes;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
-import dev.ringway.placement.Points;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.Points;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.compat.hashes.Murmur;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.compat.internal.Murmur;
 import dev.ringway.hash.KeyHash;
 import java.util.function.LongToIntFunction;
 

@@ -2,11 +2,11 @@ package dev.ringway.compat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.compat.hashes.Md5;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.compat.internal.Md5;
 import dev.ringway.hash.KeyHash;
 import dev.ringway.placement.Node;
-import dev.ringway.placement.Points;
+import dev.ringway.placement.internal.Points;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

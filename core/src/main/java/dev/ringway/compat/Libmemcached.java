@@ -1,8 +1,8 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.Crc;
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.compat.hashes.MemcachedHashes;
+import dev.ringway.compat.internal.Crc;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.compat.internal.MemcachedHashes;
 import dev.ringway.placement.Placement;
 import java.util.Arrays;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.ringway.compat;
 
-import dev.ringway.placement.Points;
+import dev.ringway.placement.internal.Points;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongToIntFunction;

@@ -1,7 +1,7 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.placement.Points;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.placement.internal.Points;
 import java.util.function.IntPredicate;
 
 /** Points of 32 bits, of which a key takes the nearest in either direction, and the earlier of two as near. */

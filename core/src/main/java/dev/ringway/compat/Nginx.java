@@ -2,12 +2,12 @@ package dev.ringway.compat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringway.compat.hashes.Crc;
-import dev.ringway.compat.hashes.ForeignHash;
+import dev.ringway.compat.internal.Crc;
+import dev.ringway.compat.internal.ForeignHash;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
-import dev.ringway.placement.Points;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.Points;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;

@@ -3,7 +3,7 @@ package dev.ringway.compat;
 import static dev.ringway.compat.LabelledPoints.KETAMA_DIGESTS;
 import static dev.ringway.compat.LabelledPoints.KETAMA_WORDS;
 
-import dev.ringway.compat.hashes.Md5;
+import dev.ringway.compat.internal.Md5;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.Topology;

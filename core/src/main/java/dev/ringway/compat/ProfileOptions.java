@@ -3,7 +3,7 @@ package dev.ringway.compat;
 import dev.ringway.hash.KeyHash;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Scheme;
-import dev.ringway.placement.SchemeOptions;
+import dev.ringway.placement.internal.SchemeOptions;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

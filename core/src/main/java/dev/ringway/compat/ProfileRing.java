@@ -2,10 +2,12 @@ package dev.ringway.compat;
 
 import dev.ringway.placement.ClockwisePlacement;
 import dev.ringway.placement.Placement;
-import dev.ringway.placement.Points;
 import dev.ringway.placement.Ranges;
-import dev.ringway.placement.ReplicaPicker;
+import dev.ringway.placement.StandIns;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.Cycle;
+import dev.ringway.placement.internal.Points;
+import dev.ringway.placement.internal.ReplicaPicker;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +39,16 @@ final class ProfileRing extends ClockwisePlacement {
     }
 
     ProfileRing(Draft.Result draft, Points points, boolean keysCoverCircle, Replication replication) {
-        super(draft.nodes(), draft.hash(), draft.scheme(), points);
+        super(
+                draft.nodes(),
+                draft.hash(),
+                draft.scheme(),
+                points,
+                new Cycle(
+                        draft.nodes(),
+                        points.count(),
+                        points::node,
+                        count -> replication.picker(draft.nodes(), count)));
         this.draft = draft;
         this.points = points;
         this.keysCoverCircle = keysCoverCircle;
@@ -52,11 +63,6 @@ final class ProfileRing extends ClockwisePlacement {
     @Override
     public int ownerIndexAt(long position) {
         return points.nodeAt(position);
-    }
-
-    @Override
-    protected int ownerOfRange(int range) {
-        return points.node(range);
     }
 
     @Override
@@ -86,8 +92,8 @@ final class ProfileRing extends ClockwisePlacement {
     }
 
     @Override
-    protected ReplicaPicker replicaPicker(int count) {
-        return replication.picker(topology(), count);
+    public StandIns standIns() {
+        return draft.failover() == null ? StandIns.CLOCKWISE : StandIns.CANDIDATES;
     }
 
     @Override

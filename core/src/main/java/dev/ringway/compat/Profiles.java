@@ -1,6 +1,6 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.Murmur;
+import dev.ringway.compat.internal.Murmur;
 import dev.ringway.hash.KeyHash;
 import dev.ringway.hash.RedisSlots;
 import dev.ringway.placement.Placement;

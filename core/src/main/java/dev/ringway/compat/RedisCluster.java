@@ -3,12 +3,12 @@ package dev.ringway.compat;
 import static dev.ringway.hash.RedisSlots.COUNT;
 
 import dev.ringway.hash.RedisSlots;
-import dev.ringway.placement.EqualRanges;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
-import dev.ringway.placement.Points;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.EqualRanges;
+import dev.ringway.placement.internal.Points;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -3,11 +3,11 @@ package dev.ringway.compat;
 import static dev.ringway.compat.LabelledPoints.KETAMA_DIGESTS;
 import static dev.ringway.compat.LabelledPoints.KETAMA_WORDS;
 
-import dev.ringway.compat.hashes.Crc;
-import dev.ringway.compat.hashes.Fnv;
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.compat.hashes.JavaHashes;
-import dev.ringway.compat.hashes.Md5;
+import dev.ringway.compat.internal.Crc;
+import dev.ringway.compat.internal.Fnv;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.compat.internal.JavaHashes;
+import dev.ringway.compat.internal.Md5;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import java.util.HashMap;

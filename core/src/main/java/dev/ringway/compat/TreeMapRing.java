@@ -1,14 +1,14 @@
 package dev.ringway.compat;
 
-import dev.ringway.compat.hashes.Crc;
-import dev.ringway.compat.hashes.Fnv;
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.compat.hashes.JavaHashes;
-import dev.ringway.compat.hashes.Md5;
-import dev.ringway.compat.hashes.Murmur;
+import dev.ringway.compat.internal.Crc;
+import dev.ringway.compat.internal.Fnv;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.compat.internal.JavaHashes;
+import dev.ringway.compat.internal.Md5;
+import dev.ringway.compat.internal.Murmur;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
-import dev.ringway.placement.Points;
+import dev.ringway.placement.internal.Points;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;

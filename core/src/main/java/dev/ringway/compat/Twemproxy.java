@@ -2,9 +2,9 @@ package dev.ringway.compat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringway.compat.hashes.Crc;
-import dev.ringway.compat.hashes.ForeignHash;
-import dev.ringway.compat.hashes.MemcachedHashes;
+import dev.ringway.compat.internal.Crc;
+import dev.ringway.compat.internal.ForeignHash;
+import dev.ringway.compat.internal.MemcachedHashes;
 import dev.ringway.hash.KeyHash;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;

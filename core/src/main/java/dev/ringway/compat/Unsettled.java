@@ -1,6 +1,6 @@
 package dev.ringway.compat;
 
-import dev.ringway.placement.Points;
+import dev.ringway.placement.internal.Points;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.BitSet;

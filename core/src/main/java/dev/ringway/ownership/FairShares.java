@@ -28,7 +28,8 @@ public final class FairShares {
             return weights;
         }
         Racks racks = topology.racks();
-        int[][] members = members(topology);
+        int[][] members = new int[racks.count()][];
+        Arrays.setAll(members, racks::nodes);
         int level = racks.level(replicas);
         double[][] rackWeights = new double[members.length][];
         for (int rack = 0; rack < members.length; rack++) {
@@ -55,15 +56,9 @@ public final class FairShares {
         return shares;
     }
 
-    private static int[][] members(Topology topology) {
-        Racks racks = topology.racks();
-        int[][] members = new int[racks.count()][];
-        Arrays.setAll(members, rack -> new int[racks.size(rack)]);
-        int[] found = new int[racks.count()];
-        for (int node : topology.active()) {
-            members[racks.of(node)][found[racks.of(node)]++] = node;
-        }
-        return members;
+    /** Returns the balance relative to weight of the allowed shares: the best that any placement could do. */
+    public static Balance bestBalance(Topology topology, int replicas) {
+        return Balance.of(allowed(topology, replicas), byWeight(topology));
     }
 
     private static double rackCopies(double[] weights, double scale, int level) {

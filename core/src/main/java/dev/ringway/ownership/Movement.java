@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * What moves between two placements, which may differ in nodes, scheme or both. Shares are fractions of all copies.
@@ -47,12 +48,19 @@ public final class Movement {
             forEachSegment(before, after, (first, last) -> tally.addAt(last, last, Range.share(first, last)));
             return tally.result(tally.before.result(Basis.EXACT), tally.after.result(Basis.EXACT));
         }
-        for (int i = 0; i < sample.keys(); i++) {
-            long position = before.keyHash().hash(sample.key(i));
-            tally.addAt(position, tally.sameHash ? position : after.keyHash().hash(sample.key(i)), 1);
-        }
+        sample.forEach(key -> {
+            long position = before.keyHash().hash(key);
+            tally.addAt(position, tally.sameHash ? position : after.keyHash().hash(key), 1);
+        });
         Basis basis = new Basis(Basis.Kind.SAMPLE, sample.keys());
         return tally.result(tally.before.result(basis), tally.after.result(basis));
+    }
+
+    /** Measures the keys that {@code source} gives, in memory that does not grow with them. */
+    public static Movement ofKeys(Placement before, Placement after, int replicas, Consumer<KeyConsumer> source) {
+        Tally tally = new Tally(before, after, replicas);
+        source.accept(tally);
+        return tally.result();
     }
 
     /** Returns whether what moves between two placements can be given as ranges. */

@@ -6,6 +6,7 @@ import dev.ringway.placement.Ranges;
 import dev.ringway.placement.Topology;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** What share of all copies each node holds under a placement, and how even that is. Immutable. */
 public final class Ownership {
@@ -50,10 +51,15 @@ public final class Ownership {
             Segments.forEach(ranges.get(), ranges.get(), (first, last) -> tally.addAt(last, Range.share(first, last)));
             return tally.result(Basis.EXACT);
         }
-        for (int i = 0; i < sample.keys(); i++) {
-            tally.addAt(placement.keyHash().hash(sample.key(i)), 1);
-        }
+        sample.forEach(key -> tally.addAt(placement.keyHash().hash(key), 1));
         return tally.result(new Basis(Basis.Kind.SAMPLE, sample.keys()));
+    }
+
+    /** Measures the keys that {@code source} gives, in memory that does not grow with them. */
+    public static Ownership ofKeys(Placement placement, int replicas, Consumer<KeyConsumer> source) {
+        Tally tally = new Tally(placement, replicas);
+        source.accept(tally);
+        return tally.result();
     }
 
     public Placement placement() {
@@ -106,11 +112,6 @@ public final class Ownership {
     /** Returns the balance relative to the allowed shares: the part that a better placement could mend. */
     public Balance balanceWithinRacks() {
         return Balance.of(shares, allowedShares);
-    }
-
-    /** Returns the balance relative to weight of the allowed shares: the best that any placement could do. */
-    public Balance bestBalance() {
-        return Balance.of(allowedShares, fairShares);
     }
 
     /** Measures the caller's own keys, in memory that does not grow with them. For one thread. */

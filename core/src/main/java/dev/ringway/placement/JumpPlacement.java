@@ -2,6 +2,9 @@ package dev.ringway.placement;
 
 import dev.ringway.hash.KeyHash;
 import dev.ringway.hash.SplitMix;
+import dev.ringway.placement.internal.ReplicaPicker;
+import dev.ringway.placement.internal.Requirements;
+import dev.ringway.placement.internal.SchemeOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -87,6 +90,17 @@ public final class JumpPlacement extends Placement {
             node = retry(position, attempt);
         }
         return false;
+    }
+
+    // The picker passes over repeats by itself, which spares a set as large as the cluster.
+    @Override
+    protected void findReplicas(long position, int[] into) {
+        ReplicaPicker picker = ReplicaPicker.acrossRacks(topology().racks(), into.length);
+        int node = nodeOfBucket[JumpBack.bucket(position, nodeOfBucket.length)];
+        for (long attempt = 1; node < 0 || !picker.test(node); attempt++) {
+            node = retry(position, attempt);
+        }
+        picker.copyInRank(into);
     }
 
     /** Newcomers take the buckets of those that leave in the same change, then older vacancies, then new buckets. */

@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.hash.KeyHash;
 import dev.ringway.hash.SplitMix;
+import dev.ringway.placement.internal.Cycle;
+import dev.ringway.placement.internal.EqualRanges;
+import dev.ringway.placement.internal.Requirements;
+import dev.ringway.placement.internal.SchemeOptions;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +23,21 @@ final class Maglev extends ClockwisePlacement {
     private final char[] table;
 
     Maglev(Topology topology, KeyHash hash, int size) {
-        super(topology, hash, SchemeOptions.describe("maglev", hash).with("table_size", size), new EqualRanges(size));
+        this(topology, hash, new EqualRanges(size), fill(topology, hash.withoutHashTags(), size));
+    }
+
+    private Maglev(Topology topology, KeyHash hash, EqualRanges entries, char[] table) {
+        super(
+                topology,
+                hash,
+                SchemeOptions.describe("maglev", hash).with("table_size", table.length),
+                entries,
+                new Cycle(topology, table.length, entry -> table[entry]));
+        this.entries = entries;
+        this.table = table;
+    }
+
+    private static char[] fill(Topology topology, KeyHash hash, int size) {
         Requirements.noTokens("maglev", topology);
         if (size < topology.activeCount()
                 || size > MAX_TABLE_SIZE
@@ -27,11 +45,7 @@ final class Maglev extends ClockwisePlacement {
             throw new PlacementException("maglev's table_size is " + size
                     + "; it must be a prime from the number of nodes to " + MAX_TABLE_SIZE + ", such as 655373");
         }
-        entries = new EqualRanges(size);
-        table = fill(topology, hash.withoutHashTags(), size);
-    }
 
-    private static char[] fill(Topology topology, KeyHash hash, int size) {
         PriorityQueue<Claimant> queue = new PriorityQueue<>();
         for (int index : topology.activeByName()) {
             Node node = topology.node(index);
@@ -51,11 +65,6 @@ final class Maglev extends ClockwisePlacement {
     @Override
     public int ownerIndexAt(long position) {
         return table[entries.at(position)];
-    }
-
-    @Override
-    protected int ownerOfRange(int range) {
-        return table[range];
     }
 
     @Override

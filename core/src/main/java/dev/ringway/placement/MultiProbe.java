@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.hash.KeyHash;
 import dev.ringway.hash.SplitMix;
+import dev.ringway.placement.internal.Points;
+import dev.ringway.placement.internal.Requirements;
+import dev.ringway.placement.internal.SchemeOptions;
 import java.util.function.IntPredicate;
 
 /** One point a node and several positions a key: the node that follows any of them most closely owns it. */

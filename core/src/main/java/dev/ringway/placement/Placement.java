@@ -1,6 +1,8 @@
 package dev.ringway.placement;
 
 import dev.ringway.hash.KeyHash;
+import dev.ringway.placement.internal.ReplicaPicker;
+import dev.ringway.placement.internal.Requirements;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -85,7 +87,7 @@ public abstract class Placement {
     }
 
     /** Does the work of {@link #replicasAt} for a valid count. */
-    List<Node> findReplicas(long position, int count) {
+    protected List<Node> findReplicas(long position, int count) {
         int[] indexes = new int[count];
         replicaIndexesAt(position, indexes);
         return nodesAt(indexes);
@@ -136,17 +138,20 @@ public abstract class Placement {
             throw new PlacementException("a key needs at least 1 replica, not " + count);
         }
         if (count > maxReplicas()) {
-            int active = topology.activeCount();
+            Requirements.enoughNodes(topology, count);
             throw new PlacementException(
-                    count > active
-                            ? count + " replicas need " + count + " nodes, but only " + active + " can hold keys"
-                            : scheme.name() + " gives at most " + maxReplicas() + " here, not " + count + " replicas");
+                    scheme.name() + " gives at most " + maxReplicas() + " here, not " + count + " replicas");
         }
     }
 
     /** Returns the cuts of the circle that decide ownership, if there are such cuts and keys cover them evenly. */
     public Optional<Ranges> ranges() {
         return Optional.empty();
+    }
+
+    /** Returns how its clients do without a node that is down. */
+    public StandIns standIns() {
+        return StandIns.CANDIDATES;
     }
 
     /** Returns about how many bytes its lookup tables take, without the nodes themselves. */
@@ -201,14 +206,9 @@ public abstract class Placement {
 
     /** Does the work of {@link #replicaIndexesAt} for a valid count above 1. */
     protected void findReplicas(long position, int[] into) {
-        ReplicaPicker picker = replicaPicker(into.length);
+        ReplicaPicker picker = ReplicaPicker.acrossRacks(topology.racks(), into.length);
         offerCandidates(position, picker);
         picker.copyInRank(into);
-    }
-
-    /** Returns a new picker with the rule by which candidates become replicas. */
-    protected ReplicaPicker replicaPicker(int count) {
-        return ReplicaPicker.acrossRacks(topology.racks(), count);
     }
 
     private List<Node> nodesAt(int[] indexes) {

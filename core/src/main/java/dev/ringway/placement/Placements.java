@@ -1,6 +1,8 @@
 package dev.ringway.placement;
 
 import dev.ringway.hash.KeyHash;
+import dev.ringway.placement.internal.Points;
+import dev.ringway.placement.internal.SchemeOptions;
 import java.util.List;
 
 /**

@@ -12,6 +12,9 @@ import java.util.Map;
 public final class Racks {
     private final int[] rackOfNode;
     private final int[] sizes;
+    // The nodes rack by rack, and where each rack starts among them.
+    private final int[] byRack;
+    private final int[] starts;
 
     Racks(List<Node> nodes) {
         rackOfNode = new int[nodes.size()];
@@ -29,6 +32,16 @@ public final class Racks {
             }
         }
         sizes = Arrays.copyOf(counted, count);
+        starts = sizes.clone();
+        for (int rack = 1; rack < count; rack++) {
+            starts[rack] += starts[rack - 1];
+        }
+        byRack = new int[starts[count - 1]];
+        for (int node = rackOfNode.length - 1; node >= 0; node--) {
+            if (rackOfNode[node] >= 0) {
+                byRack[--starts[rackOfNode[node]]] = node;
+            }
+        }
     }
 
     public int count() {
@@ -43,6 +56,11 @@ public final class Racks {
     /** Returns how many nodes with weight the rack has. */
     public int size(int rack) {
         return sizes[rack];
+    }
+
+    /** Returns the indexes of the rack's nodes with weight, in order. */
+    public int[] nodes(int rack) {
+        return Arrays.copyOfRange(byRack, starts[rack], starts[rack] + sizes[rack]);
     }
 
     /**

@@ -3,6 +3,9 @@ package dev.ringway.placement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.hash.KeyHash;
+import dev.ringway.placement.internal.Cycle;
+import dev.ringway.placement.internal.Points;
+import dev.ringway.placement.internal.SchemeOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +20,12 @@ final class Ring extends ClockwisePlacement {
     }
 
     private Ring(Topology topology, KeyHash hash, int pointsPerWeight, Points points) {
-        super(topology, hash, SchemeOptions.describe("ring", hash).with("points", pointsPerWeight), points);
+        super(
+                topology,
+                hash,
+                SchemeOptions.describe("ring", hash).with("points", pointsPerWeight),
+                points,
+                new Cycle(topology, points.count(), points::node));
         this.points = points;
         this.pointsPerWeight = pointsPerWeight;
     }
@@ -74,11 +82,6 @@ final class Ring extends ClockwisePlacement {
     @Override
     public int ownerIndexAt(long position) {
         return points.nodeAt(position);
-    }
-
-    @Override
-    protected int ownerOfRange(int range) {
-        return points.node(range);
     }
 
     @Override

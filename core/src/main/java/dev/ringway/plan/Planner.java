@@ -2,8 +2,8 @@ package dev.ringway.plan;
 
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Scheme;
-import dev.ringway.placement.SchemeOptions;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.SchemeOptions;
 import java.util.List;
 
 /**

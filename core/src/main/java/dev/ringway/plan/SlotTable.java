@@ -1,13 +1,13 @@
 package dev.ringway.plan;
 
 import dev.ringway.hash.RedisSlots;
-import dev.ringway.placement.EqualRanges;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Ranges;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.EqualRanges;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

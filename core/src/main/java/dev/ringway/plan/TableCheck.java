@@ -6,8 +6,8 @@ import dev.ringway.ownership.FairShares;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Racks;
-import dev.ringway.placement.Requirements;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.Requirements;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,10 +28,7 @@ final class TableCheck {
             throw new PlacementException(
                     "a slot has from 1 to " + SlotTable.MAX_REPLICAS + " replicas, not " + replicas);
         }
-        if (replicas > topology.activeCount()) {
-            throw new PlacementException(replicas + " replicas need " + replicas + " nodes, but only "
-                    + topology.activeCount() + " can hold keys");
-        }
+        Requirements.enoughNodes(topology, replicas);
     }
 
     /** Refuses a table in which some slot's copies are not as far apart as they could be. */

@@ -1,8 +1,10 @@
 package dev.ringway.route;
 
+import dev.ringway.ownership.FairShares;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.Topology;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -94,12 +96,11 @@ public final class BoundedLoadRouter {
 
     private View viewOf(Placement placement) {
         View next = new View(placement);
-        double totalWeight =
-                placement.topology().nodes().stream().mapToDouble(Node::weight).sum();
+        Topology nodes = placement.inService();
+        double[] shares = FairShares.byWeight(nodes);
         for (int i = 0; i < next.loads.length; i++) {
-            Node node = placement.topology().node(i);
-            next.loads[i] = loadsByName.computeIfAbsent(node.name(), name -> new Load());
-            next.boundPerLease[i] = (1 + epsilon) * node.weight() / totalWeight;
+            next.loads[i] = loadsByName.computeIfAbsent(nodes.node(i).name(), name -> new Load());
+            next.boundPerLease[i] = (1 + epsilon) * shares[i];
         }
         return next;
     }

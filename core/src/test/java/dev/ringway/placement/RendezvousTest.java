@@ -17,21 +17,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RendezvousTest {
     @ParameterizedTest
-    @CsvSource({"2,1", "2,1000", "9,4", "70,1", "70,1000"})
+    @CsvSource({"2,1", "2,1000", "9,4", "70,1", "70,1000", "300,1000000000"})
     void theShortcutsAgreeWithTheDefinition(int count, int weights) {
         SplittableRandom random = new SplittableRandom(count);
         List<Node> nodes = IntStream.range(0, count)
                 .mapToObj(i -> Node.of("n" + i).withWeight(1 + random.nextInt(weights)))
                 .toList();
         Placement placement = Placements.rendezvous(Topology.of(nodes));
-        random.longs(1000).forEach(position -> {
-            List<Node> byCost = nodes.stream()
-                    .sorted(Comparator.comparingDouble(node -> {
-                        long seed = KeyHash.xxh3().hash(node.name()) | 1;
-                        double draw = (double) (((position ^ seed) * seed) >>> 16) / 0x1p48;
-                        return -Math.log1p(-draw) / node.weight();
-                    }))
-                    .toList();
+        random.longs(count > 100 ? 100 : 1000).forEach(position -> {
+            List<Node> byCost = nodes.stream().sorted(byCost(position)).toList();
             assertThat(placement.ownerAt(position)).isEqualTo(byCost.get(0));
             assertThat(placement.replicasAt(position, count)).isEqualTo(byCost);
         });
@@ -47,5 +41,33 @@ class RendezvousTest {
                         .flows())
                 .hasSize(10)
                 .allSatisfy(flow -> assertThat(flow.share()).isCloseTo(1 / 110.0, within(0.0004)));
+    }
+
+    // Weights are chosen so that, for one position, all costs agree to the last digit or two.
+    @Test
+    void nearTiesAreSettledByThePortableLogarithm() {
+        new SplittableRandom(1).longs(300).forEach(position -> {
+            List<Node> nodes = Topology.numbered(20).nodes().stream()
+                    .map(node -> node.withWeight(1e5 * cost(position, node)))
+                    .toList();
+            List<Node> expected = nodes.stream().sorted(byCost(position)).toList();
+            Placement placement = Placements.rendezvous(Topology.of(nodes));
+            assertThat(placement.ownerAt(position)).isEqualTo(expected.get(0));
+            assertThat(placement.replicasAt(position, 20)).isEqualTo(expected);
+        });
+    }
+
+    private static Comparator<Node> byCost(long position) {
+        return Comparator.<Node>comparingDouble(node -> cost(position, node))
+                .thenComparingDouble(node -> draw(position, node));
+    }
+
+    private static double cost(long position, Node node) {
+        return -StrictMath.log1p(-draw(position, node)) / node.weight();
+    }
+
+    private static double draw(long position, Node node) {
+        long seed = KeyHash.xxh3().hash(node.name()) | 1;
+        return (double) (((position ^ seed) * seed) >>> 16) / 0x1p48;
     }
 }

@@ -3,6 +3,7 @@ package dev.ringway.route;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ringway.compat.Profiles;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.Placements;
@@ -86,5 +87,13 @@ class BoundedLoadRouterTest {
         lease.close();
         assertThat(router.load("a")).isZero();
         assertThatThrownBy(() -> new BoundedLoadRouter(one, -0.1)).hasMessageContaining("epsilon");
+    }
+
+    @Test
+    void aNodeThatIsMarkedDownLeavesItsShareToTheOthers() {
+        Placement upstream = Profiles.of(Scheme.of("nginx").with("down", "c,d"), Topology.named("a", "b", "c", "d"));
+        BoundedLoadRouter router = new BoundedLoadRouter(upstream, 0);
+        IntStream.range(0, 100).forEach(i -> router.acquire("hot"));
+        assertThat(List.of(router.load("a"), router.load("b"))).containsOnly(50L);
     }
 }

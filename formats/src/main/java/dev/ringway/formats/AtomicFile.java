@@ -27,18 +27,20 @@ public final class AtomicFile {
         Path target = exists ? path.toRealPath() : path.toAbsolutePath();
         Path draft = target.resolveSibling("." + target.getFileName() + "."
                 + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        PosixFileAttributeView posix = Files.getFileAttributeView(target, PosixFileAttributeView.class);
         try {
             try (FileChannel channel = FileChannel.open(draft, CREATE_NEW, WRITE)) {
-                PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
-                if (exists && old != null) {
-                    Files.setPosixFilePermissions(draft, old.readAttributes().permissions());
+                if (exists && posix != null) {
+                    Files.setPosixFilePermissions(draft, posix.readAttributes().permissions());
                 }
                 Channels.newOutputStream(channel).write(content);
                 channel.force(true);
             }
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-            try (FileChannel folder = FileChannel.open(target.resolveSibling("."), READ)) {
-                folder.force(true);
+            if (posix != null) { // Windows cannot open a folder.
+                try (FileChannel folder = FileChannel.open(target.resolveSibling("."), READ)) {
+                    folder.force(true);
+                }
             }
         } finally {
             Files.deleteIfExists(draft);

@@ -3,18 +3,14 @@ package dev.ringway.cli.cluster;
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
 import dev.ringway.cli.common.Homes;
-import dev.ringway.cli.common.OutputFile;
 import dev.ringway.cli.common.ReportOptions;
 import dev.ringway.formats.InputException;
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.home.Home;
 import dev.ringway.report.Report;
-import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParentCommand;
-import picocli.CommandLine.Spec;
 
 /** What the commands of {@code ringway cluster} share: an open home, and a report. */
 @Command(sortOptions = false, abbreviateSynopsis = true)
@@ -22,9 +18,6 @@ import picocli.CommandLine.Spec;
 abstract class Subcommand implements Runnable {
     @ParentCommand
     ClusterCommand parent;
-
-    @Spec
-    CommandSpec spec;
 
     @Mixin
     ReportOptions report = new ReportOptions();
@@ -36,29 +29,20 @@ abstract class Subcommand implements Runnable {
 
     @Override
     public final void run() {
-        String where = parent.where != null ? parent.where : System.getenv().getOrDefault("RINGWAY_MAP", "");
+        if (parent.where == null) {
+            parent.where = System.getenv().getOrDefault("RINGWAY_MAP", "");
+        }
+        String where = parent.where;
         if (where.isEmpty()) {
             throw CommandFailure.badInput("say where the map is with --map: a path, zk://… or etcd://…");
         }
+        report.pageFile();
         Homes.reporting(() -> {
             try (Home home = homes.open(where)) {
-                requirePageApart(where);
                 run(new Cluster(home));
                 return where;
             }
         });
-    }
-
-    private void requirePageApart(String where) {
-        Path page = spec.findOption("--html").getValue();
-        if (page != null
-                && !where.contains("://")
-                && (OutputFile.isSame(page, Path.of(where))
-                        || page.toAbsolutePath()
-                                .normalize()
-                                .equals(Path.of(where).toAbsolutePath().normalize()))) {
-            throw CommandFailure.badInput("--html would overwrite " + page + ", which --map names");
-        }
     }
 
     final Console console() {
@@ -70,7 +54,7 @@ abstract class Subcommand implements Runnable {
     }
 
     final boolean wantsJson() {
-        return spec.findOption("--json").getValue();
+        return report.wantsJson();
     }
 
     /** Prints the report of a change that stands even if it cannot be printed. */

@@ -6,31 +6,50 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Writes a file that a flag names. */
+/** A file that a flag names for a result. A slip must not destroy an input, so no other argument may name it too. */
 public final class OutputFile {
-    private OutputFile() {}
+    // The labels in the help of arguments that may be paths, though their type is text.
+    private static final Set<String> PATH_LABELS = Set.of("FILE", "PEM", "WHERE");
+
+    private final Path path;
+
+    private OutputFile(Path path) {
+        this.path = path;
+    }
 
     /**
-     * Replaces the file whole, unless another flag of the command names it too: a slip must not destroy an input.
+     * Returns the file of a flag, if that was given. Throws a {@link CommandFailure} if another argument names it.
      *
-     * @param flags the flag that names the file, then any others that may
+     * @param replaceable the flags whose file it may take the place of
      */
-    public static void write(CommandSpec command, Path path, byte[] content, String... flags) {
-        for (OptionSpec other : command.options()) {
+    public static Optional<OutputFile> of(CommandSpec command, String flag, String... replaceable) {
+        Path path = command.findOption(flag).getValue();
+        if (path == null) {
+            return Optional.empty();
+        }
+        for (ArgSpec other : command.args()) {
+            String name = other instanceof OptionSpec option ? option.longestName() : other.paramLabel();
             Object value = other.getValue();
-            boolean namesFile = value instanceof Path
-                    || (value != null && other.longestName().equals("--map"));
+            boolean namesFile =
+                    value instanceof Path || (value instanceof String && PATH_LABELS.contains(other.paramLabel()));
             if (namesFile
-                    && !List.of(flags).contains(other.longestName())
+                    && !name.equals(flag)
+                    && !List.of(replaceable).contains(name)
                     && isSame(Path.of(String.valueOf(value)), path)) {
-                throw CommandFailure.badInput(
-                        flags[0] + " would overwrite " + path + ", which " + other.longestName() + " names");
+                throw CommandFailure.badInput(flag + " would overwrite " + path + ", which " + name + " names");
             }
         }
+        return Optional.of(new OutputFile(path));
+    }
 
+    /** Replaces the file whole. */
+    public void write(byte[] content) {
         try {
             AtomicFile.write(path, content);
         } catch (IOException e) {
@@ -38,9 +57,18 @@ public final class OutputFile {
         }
     }
 
-    public static boolean isSame(Path a, Path b) {
+    // Files that are yet to be made are the same if their names and their folders are.
+    private static boolean isSame(Path a, Path b) {
         try {
-            return Files.exists(a) && Files.exists(b) && Files.isSameFile(a, b);
+            if (Files.exists(a) && Files.exists(b)) {
+                return Files.isSameFile(a, b);
+            }
+            Path aFolder = a.toAbsolutePath().getParent();
+            Path bFolder = b.toAbsolutePath().getParent();
+            return aFolder != null
+                    && bFolder != null
+                    && a.getFileName().equals(b.getFileName())
+                    && isSame(aFolder, bFolder);
         } catch (IOException e) {
             throw InputException.of(b.toString(), e);
         }

@@ -5,15 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ringway.report.Json;
 import dev.ringway.report.Report;
 import dev.ringway.report.html.HtmlRenderer;
+import dev.ringway.report.page.Page;
 import dev.ringway.report.page.TextRenderer;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** The flags that choose a report's form. */
-public final class ReportOptions {
+@SuppressWarnings("NullAway.Init") // picocli sets the command.
+public class ReportOptions {
     @Option(names = "--json", description = "Print JSON, with every row and every digit.")
     boolean json;
 
@@ -28,17 +31,30 @@ public final class ReportOptions {
     Path html;
 
     @Spec(Spec.Target.MIXEE)
-    @Nullable
-    CommandSpec command;
+    protected CommandSpec command;
 
-    public void print(Console console, Report report) {
-        if (html != null && command != null) {
-            OutputFile.write(command, html, HtmlRenderer.render(report.page()).getBytes(UTF_8), "--html");
-        }
+    /** Returns the file of {@code --html}, or refuses it. A command that changes anything asks before it does. */
+    public final Optional<OutputFile> pageFile() {
+        return OutputFile.of(command, "--html");
+    }
+
+    public final boolean wantsJson() {
+        return json;
+    }
+
+    public final void print(Console console, Report report) {
+        Optional<OutputFile> file = pageFile();
         if (json) {
+            file.ifPresent(html -> write(report.page(), html));
             Json.write(report, console.out());
         } else {
-            console.print(TextRenderer.render(report.page(), all ? Integer.MAX_VALUE : TextRenderer.SCREEN_ROWS));
+            Page page = report.page();
+            file.ifPresent(html -> write(page, html));
+            console.print(TextRenderer.render(page, all ? Integer.MAX_VALUE : TextRenderer.SCREEN_ROWS));
         }
+    }
+
+    private static void write(Page page, OutputFile html) {
+        html.write(HtmlRenderer.render(page).getBytes(UTF_8));
     }
 }

@@ -50,7 +50,7 @@ public class ServersOptions {
         }
         Servers read = given(console).orElseGet(this::numbered);
         Scheme scheme = flags.resolve(read.scheme());
-        Placement placement = place(read, replicas == null ? scheme : Schemes.forReplicas(scheme, replicas));
+        Placement placement = read.placement(replicas == null ? scheme : Schemes.forReplicas(scheme, replicas));
         return new Placed(read, placement, replicas == null ? placement.defaultReplicas() : replicas);
     }
 
@@ -100,17 +100,5 @@ public class ServersOptions {
                     : new InputException(servers.toString(), 1, "the file lists no servers");
         }
         return Servers.of("--like " + scheme.name(), owners.get());
-    }
-
-    private static Placement place(Servers servers, Scheme scheme) {
-        if (servers.map().isEmpty()) {
-            return servers.blaming(() -> Schemes.place(scheme, servers.nodesFor(scheme)));
-        }
-        Placement stored = servers.map().get().placement();
-        if (!stored.scheme().equals(scheme)) {
-            throw new InputException(
-                    servers.file(), "the map places keys by " + stored.scheme() + "; leave out the flags that differ");
-        }
-        return stored;
     }
 }

@@ -1,11 +1,9 @@
 package dev.ringway.cli.planning;
 
 import dev.ringway.cli.common.Console;
-import dev.ringway.cli.common.KeysOption;
+import dev.ringway.cli.common.MeasureOptions;
 import dev.ringway.cli.common.Placed;
 import dev.ringway.cli.common.PlacementOptions;
-import dev.ringway.cli.common.ReportOptions;
-import dev.ringway.cli.common.SampleOptions;
 import dev.ringway.placement.Placement;
 import dev.ringway.report.CompareReport;
 import dev.ringway.scenario.Comparison;
@@ -28,13 +26,7 @@ public final class CompareCommand implements Runnable {
     ChangeOptions change = new ChangeOptions();
 
     @Mixin
-    KeysOption keys = new KeysOption();
-
-    @Mixin
-    SampleOptions sampling = new SampleOptions();
-
-    @Mixin
-    ReportOptions report = new ReportOptions();
+    MeasureOptions measuring = new MeasureOptions();
 
     public CompareCommand(Console console) {
         this.console = console;
@@ -46,11 +38,7 @@ public final class CompareCommand implements Runnable {
         Placement after = change.apply(console, placement, before).placement();
         change.warnings(before).forEach(console::warn);
         Comparison comparison = new Comparison(before.placement(), after, before.replicas());
-        report.print(
-                console,
-                new CompareReport(
-                        keys.isGiven()
-                                ? keys.measure(console, comparison::measure)
-                                : comparison.measure(sampling.sample())));
+        measuring.print(
+                console, new CompareReport(measuring.measure(console, comparison::measure, comparison::measure)));
     }
 }

@@ -1,11 +1,9 @@
 package dev.ringway.cli.planning;
 
 import dev.ringway.cli.common.Console;
-import dev.ringway.cli.common.KeysOption;
+import dev.ringway.cli.common.MeasureOptions;
 import dev.ringway.cli.common.Placed;
 import dev.ringway.cli.common.PlacementOptions;
-import dev.ringway.cli.common.ReportOptions;
-import dev.ringway.cli.common.SampleOptions;
 import dev.ringway.ownership.Ownership;
 import dev.ringway.report.InspectReport;
 import picocli.CommandLine.Command;
@@ -24,13 +22,7 @@ public final class InspectCommand implements Runnable {
     PlacementOptions placement = new PlacementOptions();
 
     @Mixin
-    KeysOption keys = new KeysOption();
-
-    @Mixin
-    SampleOptions sampling = new SampleOptions();
-
-    @Mixin
-    ReportOptions report = new ReportOptions();
+    MeasureOptions measuring = new MeasureOptions();
 
     public InspectCommand(Console console) {
         this.console = console;
@@ -39,13 +31,10 @@ public final class InspectCommand implements Runnable {
     @Override
     public void run() {
         Placed placed = placement.load(console);
-        Ownership ownership = keys.isGiven()
-                ? keys.measure(console, source -> {
-                    Ownership.Tally tally = new Ownership.Tally(placed.placement(), placed.replicas());
-                    source.accept(tally);
-                    return tally.result();
-                })
-                : Ownership.of(placed.placement(), placed.replicas(), sampling.sample());
-        report.print(console, new InspectReport(ownership));
+        Ownership ownership = measuring.measure(
+                console,
+                keys -> Ownership.ofKeys(placed.placement(), placed.replicas(), keys),
+                sample -> Ownership.of(placed.placement(), placed.replicas(), sample));
+        measuring.print(console, new InspectReport(ownership));
     }
 }

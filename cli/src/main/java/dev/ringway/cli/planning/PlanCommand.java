@@ -3,12 +3,10 @@ package dev.ringway.cli.planning;
 import dev.ringway.cli.common.ByteSize;
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
-import dev.ringway.cli.common.KeysOption;
+import dev.ringway.cli.common.MeasureOptions;
 import dev.ringway.cli.common.OutputFile;
 import dev.ringway.cli.common.Placed;
 import dev.ringway.cli.common.PlacementOptions;
-import dev.ringway.cli.common.ReportOptions;
-import dev.ringway.cli.common.SampleOptions;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.ownership.Movement;
@@ -19,7 +17,6 @@ import dev.ringway.scenario.Transfer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.UUID;
@@ -72,17 +69,11 @@ public final class PlanCommand implements Runnable {
     Double rate;
 
     @Spec
-    @Nullable
+    @SuppressWarnings("NullAway.Init") // picocli sets it.
     CommandSpec command;
 
     @Mixin
-    KeysOption keys = new KeysOption();
-
-    @Mixin
-    SampleOptions sampling = new SampleOptions();
-
-    @Mixin
-    ReportOptions report = new ReportOptions();
+    MeasureOptions measuring = new MeasureOptions();
 
     public PlanCommand(Console console) {
         this.console = console;
@@ -98,10 +89,17 @@ public final class PlanCommand implements Runnable {
         }
         Placed before = placement.load(console);
         Placement after = change.apply(console, placement, before).placement();
-        Movement movement = measure(before, after);
+        // A map in --servers may follow on in place. A live one in --map changes only through `ringway cluster`.
+        Optional<OutputFile> mapFile = before.servers().map().isPresent()
+                ? OutputFile.of(command, "--out", "--servers")
+                : OutputFile.of(command, "--out");
+        Movement movement = measuring.measure(
+                console,
+                keys -> Movement.ofKeys(before.placement(), after, before.replicas(), keys),
+                sample -> Movement.between(before.placement(), after, before.replicas(), sample));
         boolean tooMuch = movement.moved() > maxMoved + 1e-12;
-        if (out != null && !tooMuch) {
-            writeMap(out, before, after);
+        if (!tooMuch) {
+            mapFile.ifPresent(file -> file.write(MapFile.toBytes(nextMap(before, after))));
         }
         List<String> warnings = new ArrayList<>(change.warnings(before));
         if (out == null && after.dependsOnHistory()) {
@@ -111,32 +109,17 @@ public final class PlanCommand implements Runnable {
         Optional<Transfer> transfer = Optional.ofNullable(dataBytes)
                 .map(bytes ->
                         Transfer.of(movement, bytes, rate == null ? OptionalDouble.empty() : OptionalDouble.of(rate)));
-        report.print(console, new PlanReport(movement, warnings, transfer));
+        measuring.print(console, new PlanReport(movement, warnings, transfer));
         if (tooMuch) {
             throw CommandFailure.failed(
                     Words.percent(movement.moved()) + " would move, and --max-moved allows " + Words.percent(maxMoved));
         }
     }
 
-    private Movement measure(Placed before, Placement after) {
-        if (!keys.isGiven()) {
-            return Movement.between(before.placement(), after, before.replicas(), sampling.sample());
-        }
-        return keys.measure(console, source -> {
-            Movement.Tally tally = new Movement.Tally(before.placement(), after, before.replicas());
-            source.accept(tally);
-            return tally.result();
-        });
-    }
-
-    // A map in --servers may follow on in place. A live one in --map changes only through `ringway cluster`.
-    private void writeMap(Path path, Placed before, Placement after) {
-        ClusterMap next = before.servers()
+    private static ClusterMap nextMap(Placed before, Placement after) {
+        return before.servers()
                 .map()
                 .map(map -> map.next(after))
                 .orElseGet(() -> ClusterMap.first(UUID.randomUUID().toString(), after));
-        String[] flags =
-                before.servers().map().isPresent() ? new String[] {"--out", "--servers"} : new String[] {"--out"};
-        OutputFile.write(Objects.requireNonNull(command), path, MapFile.toBytes(next), flags);
     }
 }

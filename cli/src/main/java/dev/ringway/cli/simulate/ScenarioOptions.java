@@ -2,28 +2,20 @@ package dev.ringway.cli.simulate;
 
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
-import dev.ringway.cli.common.KeysOption;
+import dev.ringway.cli.common.MeasureOptions;
 import dev.ringway.cli.common.Placed;
-import dev.ringway.cli.common.PlacementOptions;
-import dev.ringway.cli.common.ReportOptions;
-import dev.ringway.cli.common.SampleOptions;
 import dev.ringway.ownership.Sample;
 import dev.ringway.placement.Placement;
+import dev.ringway.plan.SlotTable;
 import dev.ringway.scenario.Setting;
 import dev.ringway.scenario.workload.Workload;
 import dev.ringway.scheme.Schemes;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The flags that all scenarios share. */
-final class ScenarioOptions {
+final class ScenarioOptions extends MeasureOptions {
     private static final double USUAL_EXPONENT = 0.99;
-
-    @Mixin
-    PlacementOptions placement = new PlacementOptions();
 
     @Option(
             names = "--workload",
@@ -36,44 +28,24 @@ final class ScenarioOptions {
     @Nullable
     Double exponent;
 
-    @Mixin
-    KeysOption keys = new KeysOption();
-
-    @Mixin
-    SampleOptions sampling = new SampleOptions();
-
-    @Mixin
-    ReportOptions report = new ReportOptions();
-
-    @Spec(Spec.Target.MIXEE)
-    @Nullable
-    CommandSpec command;
-
-    /** Reads the setting, with up to {@code usualReplicas} where neither a flag nor the placement gives a number. */
-    Setting load(Console console, int usualReplicas) {
-        Placed placed = placement.load(console);
+    Setting load(Console console, Placed placed, int usualReplicas) {
+        pageFile(); // A refusal should not wait for a long simulation.
         Placement chosen = placed.placement();
         int replicas = placed.replicas();
         if (replicas < usualReplicas
-                && command != null
-                && !wasGiven(command, "--replicas")
+                && !command.commandLine().getParseResult().hasMatchedOption("--replicas")
                 && chosen.defaultReplicas() == 1) {
             replicas = Math.min(usualReplicas, chosen.topology().activeCount());
-            if (chosen.scheme().name().equals("slots") && placed.servers().map().isEmpty()) {
+            if (chosen instanceof SlotTable && placed.servers().map().isEmpty()) {
                 chosen = Schemes.place(chosen.scheme().with("replicas", replicas), chosen.topology());
             }
             replicas = Math.min(replicas, chosen.maxReplicas());
         }
-        return new Setting(
-                chosen, replicas, workload(console), sampling.sample().seed());
-    }
-
-    private static boolean wasGiven(CommandSpec command, String flag) {
-        return command.commandLine().getParseResult().hasMatchedOption(flag);
+        return new Setting(chosen, replicas, workload(console), sample().seed());
     }
 
     private Workload workload(Console console) {
-        Sample sample = sampling.sample();
+        Sample sample = sample();
         if (workload != null && !workload.matches("(?i)uniform|zipf")) {
             throw CommandFailure.badInput("--workload is uniform or zipf; give your own keys with --keys");
         }

@@ -7,6 +7,7 @@ import dev.ringway.formats.configs.HaproxySections.Section;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Scheme;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -83,13 +84,14 @@ record HaproxyBackend(Section section) implements Pool {
         Scheme scheme = hashType();
         Server defaults = new Server(1, AUTOMATIC_ID, false, false);
         List<String> ids = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
         for (Line line : section.lines()) {
             Directive directive = line.directive();
             if (directive.keyword().equals("default-server")) {
                 defaults = defaults.with(directive, 1);
             } else if (directive.keyword().equals("server")) {
                 Server server = defaults.with(directive, 3);
-                if (!server.id.equals(AUTOMATIC_ID) && ids.contains(server.id)) {
+                if (!server.id.equals(AUTOMATIC_ID) && !taken.add(server.id)) {
                     throw directive.error("an earlier server has the id " + server.id);
                 }
                 ids.add(server.id);

@@ -20,8 +20,14 @@ public final class MapFile {
         return new MapReader().parse(file);
     }
 
-    /** Returns the document. Equal maps give equal bytes. */
+    /**
+     * Returns the document. Equal maps give equal bytes.
+     *
+     * @throws PlacementException if a placement has the caller's own hash, which no reader could restore
+     */
     public static byte[] toBytes(ClusterMap map) {
+        PlacementJson.requireRestorable(map.placement());
+        map.previous().ifPresent(PlacementJson::requireRestorable);
         byte[] unsealed = write(map, Optional.empty());
         String checksum =
                 Canonical.of(new String(unsealed, StandardCharsets.UTF_8)).checksum();

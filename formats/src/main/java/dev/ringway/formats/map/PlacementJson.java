@@ -4,8 +4,10 @@ import dev.ringway.formats.Tree;
 import dev.ringway.placement.JumpPlacement;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.Placements;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.SchemeOptions;
 import dev.ringway.plan.Planner;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.scheme.Schemes;
@@ -40,6 +42,15 @@ final class PlacementJson {
             return fresh;
         } catch (PlacementException e) {
             throw placement.error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Refuses a placement whose scheme, once read back, would not give its hash. */
+    static void requireRestorable(Placement placement) {
+        Scheme scheme = placement.scheme();
+        if (Placements.NAMES.contains(scheme.name()) && !SchemeOptions.namesHash(scheme, placement.keyHash())) {
+            throw new PlacementException("a map cannot store the hash " + placement.keyHash()
+                    + "; take xxh3, murmur3 or fnv1a, with hash tags in ASCII");
         }
     }
 

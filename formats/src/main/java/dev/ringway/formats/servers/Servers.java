@@ -2,9 +2,12 @@ package dev.ringway.formats.servers;
 
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.compat.Profiles;
+import dev.ringway.formats.InputException;
 import dev.ringway.formats.NodeList;
+import dev.ringway.placement.Placement;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;
+import dev.ringway.scheme.Schemes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +47,24 @@ public record Servers(
 
     static Servers of(NodeList nodes, Optional<Scheme> scheme) {
         return new Servers(nodes.file(), nodes.topology(), scheme, Optional.empty(), nodes.lines(), nodes.warnings());
+    }
+
+    /** Returns the placement that the file describes, which for a plain list or table is the default ring. */
+    public Placement placement() {
+        return placement(scheme.orElse(Scheme.of("ring")));
+    }
+
+    /** Places keys on these servers by a scheme. Throws an {@link InputException} if that cannot be, or a map has another. */
+    public Placement placement(Scheme wanted) {
+        if (map.isEmpty()) {
+            return blaming(() -> Schemes.place(wanted, nodesFor(wanted)));
+        }
+        Placement stored = map.get().placement();
+        if (!stored.scheme().equals(wanted)) {
+            throw new InputException(
+                    file, "the map places keys by " + stored.scheme() + "; leave out the options that differ");
+        }
+        return stored;
     }
 
     /** Returns the nodes as they suit a scheme, which may be another than the file's. */

@@ -8,12 +8,16 @@ import dev.ringway.formats.map.MapFile;
 import dev.ringway.placement.Scheme;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Tells the kinds of servers file apart by their content, and reads them: a list, a table, a map, or another system's
  * config or listing. Throws an {@code InputException} that names the line of whatever cannot be used.
  */
 public final class ServersFile {
+    // As a terminal's log keeps them. No name may hold an escape, so dropping them changes no file that was valid.
+    private static final Pattern COLOUR_CODE = Pattern.compile("\u001b\\[[0-9;]*+[mK]");
+
     private ServersFile() {}
 
     public static Servers read(Path path) {
@@ -29,7 +33,9 @@ public final class ServersFile {
         if (file.text().stripLeading().startsWith("{")) {
             return Servers.of(file.name(), MapFile.parse(file));
         }
-        return Configs.pool(file, pool).map(chosen -> read(file, chosen)).orElseGet(() -> ServerTable.parse(file));
+        TextFile plain =
+                new TextFile(file.name(), COLOUR_CODE.matcher(file.text()).replaceAll(""));
+        return Configs.pool(plain, pool).map(chosen -> read(plain, chosen)).orElseGet(() -> ServerTable.parse(plain));
     }
 
     /** Returns whether a file is a table's header and nothing else, which suits a profile whose owners are numbers. */

@@ -225,4 +225,13 @@ class ConfigsTest {
     private static Servers parse(String text, String pool) {
         return ServersFile.parse(new TextFile("f", text), Optional.of(pool));
     }
+
+    @Test
+    void aListingFromATerminalMayHoldColourCodes() {
+        TextFile plain = TextFile.read(Checkout.path("examples/nodetool-ring.txt"));
+        String coloured = plain.text()
+                .replace("Up", "\u001b[01;32m\u001b[KUp\u001b[m\u001b[K")
+                .replace("\n", "\u001b[0m\r\n");
+        assertThat(ServersFile.parse(new TextFile(plain.name(), coloured))).isEqualTo(ServersFile.parse(plain));
+    }
 }

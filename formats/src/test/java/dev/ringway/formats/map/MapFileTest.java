@@ -9,6 +9,7 @@ import dev.ringway.cluster.Event;
 import dev.ringway.cluster.Registration;
 import dev.ringway.formats.InputException;
 import dev.ringway.formats.TextFile;
+import dev.ringway.hash.KeyHash;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.Placements;
@@ -109,5 +110,12 @@ class MapFileTest {
                 assertThat(e.getMessage()).startsWith("it");
             }
         });
+    }
+
+    @Test
+    void aMapThatCouldNotBeReadBackIsNotWritten() {
+        Placement own = Placements.ring(Topology.named("a"), KeyHash.of("mine", bytes -> bytes.length));
+        assertThatThrownBy(() -> MapFile.toBytes(ClusterMap.first("c", own)))
+                .hasMessageContaining("cannot store the hash custom:mine");
     }
 }

@@ -1,4 +1,4 @@
-package dev.ringway.compat.hashes;
+package dev.ringway.compat.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -84,6 +84,11 @@ public final class ForeignHash extends KeyHash {
 
     @Override
     public long hash(String key) {
-        return ofText == null ? super.hash(key) : ofText.applyAsLong(key);
+        return ofText == null ? hashBytesOf(key) : ofText.applyAsLong(key);
+    }
+
+    /** Takes the long way, for a string that a shortcut does not suit. */
+    long hashBytesOf(String key) {
+        return super.hash(key);
     }
 }

@@ -1,6 +1,6 @@
-package dev.ringway.compat.hashes;
+package dev.ringway.compat.internal;
 
-import static dev.ringway.compat.hashes.LittleEndian.longAt;
+import static dev.ringway.compat.internal.LittleEndian.longAt;
 import static java.lang.Long.rotateLeft;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -36,7 +36,8 @@ public final class Murmur {
             ForeignHash.of("murmur3_128", ForeignHash.Spread.EVEN, X64_128::hash);
 
     /** The token that Cassandra's Murmur3Partitioner gives. Signed or not, tokens follow each other round alike. */
-    public static final ForeignHash CASSANDRA = ForeignHash.of("cassandra-token", Murmur::cassandra);
+    public static final ForeignHash CASSANDRA =
+            ForeignHash.of("cassandra-token", Murmur::cassandra).withShortcut(Murmur::cassandraOfText);
 
     private Murmur() {}
 
@@ -94,10 +95,26 @@ public final class Murmur {
             first = (rotateLeft(first ^ mixFirst(longAt(key, at)), 27) + second) * 5 + 0x52dce729;
             second = (rotateLeft(second ^ mixSecond(longAt(key, at + 8)), 31) + first) * 5 + 0x38495ab5;
         }
-        first ^= mixFirst(signedWord(key, at, end)) ^ length;
-        second ^= mixSecond(signedWord(key, at + 8, end)) ^ length;
-        first += second;
-        long token = finish(first) + finish(first + second);
+        return token(
+                first ^ mixFirst(signedWord(key, at, end)), second ^ mixSecond(signedWord(key, at + 8, end)), length);
+    }
+
+    // A key of under 16 bytes is just two words. Reading them from the string spares waiting for a copy.
+    private static long cassandraOfText(String key) {
+        int length = key.length();
+        if (length > Long.BYTES && length < 2 * Long.BYTES) {
+            long first = LittleEndian.asciiLongAt(key, 0);
+            long last = LittleEndian.asciiLongAt(key, length - Long.BYTES);
+            if ((first | last) >= 0) {
+                return token(mixFirst(first), mixSecond(last >>> (Byte.SIZE * (2 * Long.BYTES - length))), length);
+            }
+        }
+        return CASSANDRA.hashBytesOf(key);
+    }
+
+    private static long token(long first, long second, int length) {
+        long sum = (first ^ length) + (second ^ length);
+        long token = finish(sum) + finish(sum + (second ^ length));
         return token == Long.MIN_VALUE ? Long.MAX_VALUE : token;
     }
 

@@ -1,6 +1,8 @@
-package dev.ringway.placement;
+package dev.ringway.placement.internal;
 
 import dev.ringway.hash.KeyHash;
+import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.Scheme;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -16,12 +18,21 @@ public final class SchemeOptions {
     }
 
     /** Returns the scheme of one of Ringway's own algorithms, with the options that {@link #keyHash} reads. */
-    static Scheme describe(String algorithm, KeyHash hash) {
+    public static Scheme describe(String algorithm, KeyHash hash) {
         KeyHash whole = hash.withoutHashTags();
         Scheme scheme = Scheme.of(algorithm).with("hash", whole.name());
         return hash.equals(whole)
                 ? scheme
                 : scheme.with("hash_tag", hash.name().substring(whole.name().length() + 1));
+    }
+
+    /** Returns whether {@link #keyHash} would read exactly this hash from the scheme. */
+    public static boolean namesHash(Scheme scheme, KeyHash hash) {
+        try {
+            return new SchemeOptions(scheme).keyHash().equals(hash);
+        } catch (PlacementException unknown) {
+            return false;
+        }
     }
 
     public String text(String option, String otherwise) {

@@ -1,5 +1,8 @@
-package dev.ringway.placement;
+package dev.ringway.placement.internal;
 
+import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.Ranges;
+import dev.ringway.placement.Topology;
 import java.util.Arrays;
 
 /**
@@ -45,7 +48,8 @@ public final class Points implements Ranges {
         return lowers.length;
     }
 
-    long bytes() {
+    /** Returns about how much memory it takes. */
+    public long bytes() {
         return 4L * (uppers.length + lowers.length + bucketStarts.length) + 2L * nodes.length;
     }
 

@@ -1,4 +1,4 @@
-package dev.ringway.compat.hashes;
+package dev.ringway.compat.internal;
 
 import java.security.DigestException;
 import java.security.MessageDigest;

@@ -1,6 +1,6 @@
-package dev.ringway.compat.hashes;
+package dev.ringway.compat.internal;
 
-import static dev.ringway.compat.hashes.LittleEndian.intBefore;
+import static dev.ringway.compat.internal.LittleEndian.intBefore;
 import static java.lang.Integer.rotateLeft;
 
 import java.util.HashMap;

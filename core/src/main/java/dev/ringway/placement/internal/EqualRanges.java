@@ -1,4 +1,6 @@
-package dev.ringway.placement;
+package dev.ringway.placement.internal;
+
+import dev.ringway.placement.Ranges;
 
 /** The circle cut into equal parts, as by a table or by slots. Only a position's upper 32 bits choose the part. */
 public record EqualRanges(int count) implements Ranges {

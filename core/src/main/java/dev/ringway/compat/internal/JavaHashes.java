@@ -1,8 +1,8 @@
-package dev.ringway.compat.hashes;
+package dev.ringway.compat.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringway.compat.hashes.ForeignHash.Spread;
+import dev.ringway.compat.internal.ForeignHash.Spread;
 import dev.ringway.placement.PlacementException;
 
 /** What Java programs do with a key when they use no hash library. */

@@ -1,4 +1,8 @@
-package dev.ringway.placement;
+package dev.ringway.placement.internal;
+
+import dev.ringway.placement.Node;
+import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.Topology;
 
 /** Refusals of what an algorithm cannot honour, so that it is never ignored. */
 public final class Requirements {
@@ -25,6 +29,14 @@ public final class Requirements {
                         algorithm + " cannot honour weights, and " + node + " has " + node.weightText() + " where "
                                 + first + " has " + first.weightText() + "; use ring, rendezvous or maglev");
             }
+        }
+    }
+
+    /** Refuses more replicas than there are nodes with weight. */
+    public static void enoughNodes(Topology topology, int replicas) {
+        if (replicas > topology.activeCount()) {
+            throw new PlacementException(replicas + " replicas need " + replicas + " nodes, but only "
+                    + topology.activeCount() + " can hold keys");
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.ringway.compat.hashes;
+package dev.ringway.compat.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -22,6 +22,11 @@ final class LittleEndian {
         int c = text.charAt(at + 2);
         int d = text.charAt(at + 3);
         return a | b << 8 | c << 16 | d << 24 | ((0x7f - (a | b | c | d)) & Integer.MIN_VALUE);
+    }
+
+    /** Reads eight characters as bytes. The result is negative unless all of them are ASCII. */
+    static long asciiLongAt(String text, int at) {
+        return asciiAt(text, at) | (long) asciiAt(text, at + Integer.BYTES) << Integer.SIZE;
     }
 
     static long longAt(byte[] bytes, int at) {

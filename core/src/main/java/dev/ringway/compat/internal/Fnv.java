@@ -1,6 +1,6 @@
-package dev.ringway.compat.hashes;
+package dev.ringway.compat.internal;
 
-import dev.ringway.compat.hashes.ForeignHash.Spread;
+import dev.ringway.compat.internal.ForeignHash.Spread;
 import java.util.Locale;
 
 /** The Fowler-Noll-Vo hashes. The 64-bit ones keep their low half, on which the high half has no effect. */

@@ -1,6 +1,6 @@
-package dev.ringway.compat.hashes;
+package dev.ringway.compat.internal;
 
-import dev.ringway.compat.hashes.ForeignHash.Spread;
+import dev.ringway.compat.internal.ForeignHash.Spread;
 import java.util.Map;
 
 /** The functions of HAProxy's {@code hash-type}. */

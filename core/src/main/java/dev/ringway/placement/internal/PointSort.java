@@ -1,4 +1,4 @@
-package dev.ringway.placement;
+package dev.ringway.placement.internal;
 
 /** A stable sort of points by unsigned position: into buckets by their top bits, and then within each bucket. */
 final class PointSort {

@@ -1,5 +1,7 @@
-package dev.ringway.placement;
+package dev.ringway.placement.internal;
 
+import dev.ringway.placement.PlacementException;
+import dev.ringway.placement.Racks;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
@@ -42,7 +44,7 @@ public final class ReplicaPicker implements IntPredicate {
     }
 
     /** Ringway's rule: each next replica is the first candidate from a rack that holds the fewest so far. */
-    static ReplicaPicker acrossRacks(Racks racks, int count) {
+    public static ReplicaPicker acrossRacks(Racks racks, int count) {
         int level = racks.level(count);
         return new ReplicaPicker(racks::of, new Rule(count, level, count - racks.heldAt(level), level + 1, true));
     }
@@ -63,7 +65,7 @@ public final class ReplicaPicker implements IntPredicate {
     }
 
     /** Returns whether it would take the node now. One that it would not, it never will. */
-    boolean wouldTake(int node) {
+    public boolean wouldTake(int node) {
         int held = counters[counter(rackId(node))];
         boolean rackHasRoom = held < rule.ceiling() && (held < rule.level() || sparesLeft > 0);
         return size < taken.length && rackHasRoom && counters[counter(nodeId(node))] == 0;
@@ -79,7 +81,7 @@ public final class ReplicaPicker implements IntPredicate {
     }
 
     /** Copies out the replicas in their final order. */
-    void copyInRank(int[] into) {
+    public void copyInRank(int[] into) {
         if (size < taken.length) {
             throw new PlacementException("only " + size + " nodes can hold a key, not " + taken.length);
         }
