@@ -14,7 +14,7 @@ import java.util.OptionalLong;
  * @param listen where it listens for clients and peers, if not at its address in the map
  * @param monitor where it also serves its metrics and probes, with no password or TLS
  * @param passwords any one of them admits a client
- * @param secret what all members share; may be empty on loopback
+ * @param secrets any one of them admits a peer, and the node calls with the first
  * @param memory the bytes for RocksDB's write buffers and cache
  * @param diskReserve the free bytes below which values are refused
  */
@@ -24,7 +24,7 @@ public record NodeSettings(
         Optional<Address> listen,
         Optional<Address> monitor,
         List<String> passwords,
-        String secret,
+        List<String> secrets,
         Optional<Encryption> tls,
         long memory,
         OptionalLong diskReserve,

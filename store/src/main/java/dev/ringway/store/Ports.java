@@ -25,7 +25,7 @@ final class Ports {
 
     static void requireGuardedOrLocal(NodeSettings settings, Address address) {
         try {
-            if ((settings.passwords().isEmpty() || settings.secret().isEmpty())
+            if ((settings.passwords().isEmpty() || settings.secrets().isEmpty())
                     && !Stream.of(InetAddress.getAllByName(address.host())).allMatch(InetAddress::isLoopbackAddress)) {
                 throw new InputException(
                         settings.name(),

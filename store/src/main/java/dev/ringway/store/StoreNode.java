@@ -113,7 +113,7 @@ public final class StoreNode implements AutoCloseable {
         loop = loops.all().get(0);
         mesh = new Mesh(
                 loop,
-                new Credentials(map.cluster(), self.id(), settings.secret()),
+                new Credentials(map.cluster(), self.id(), settings.secrets()),
                 settings.tls().map(NodeSettings.Encryption::calling).orElse(null),
                 errands);
         Replicator replicator =

@@ -55,8 +55,8 @@ final class NodeFile {
                 path(root.field("data")),
                 address("listen"),
                 address("monitor"),
-                secrets("password", 1, Integer.MAX_VALUE),
-                secrets("secret", SHORTEST_SECRET, 1).stream().findAny().orElse(""),
+                secrets("password", 1),
+                secrets("secret", SHORTEST_SECRET),
                 root.optional("tls").map(this::encryption),
                 size("memory", LEAST_MEMORY).orElse(USUAL_MEMORY),
                 size("disk_reserve", 1 << 20),
@@ -90,7 +90,7 @@ final class NodeFile {
     }
 
     /** Reads a setting that may stand in the file, or one a line in a file of its own. No error quotes it. */
-    private List<String> secrets(String name, int shortest, int most) {
+    private List<String> secrets(String name, int shortest) {
         Optional<Tree> inline = root.optional(name);
         Optional<Tree> file = root.optional(name + "_file");
         if (inline.isPresent() && file.isPresent()) {
@@ -108,9 +108,6 @@ final class NodeFile {
         if (secrets.isEmpty() || secrets.stream().anyMatch(secret -> secret.length() < shortest)) {
             throw setting.error(
                     "the " + name + (shortest == 1 ? " is empty" : " needs " + shortest + " characters or more"));
-        }
-        if (secrets.size() > most) {
-            throw setting.error("the file of the " + name + " must have one line");
         }
         return secrets;
     }

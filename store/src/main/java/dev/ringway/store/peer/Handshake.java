@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.util.List;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>The other answers with a random number.
  *   <li>The caller gives an HMAC of both messages. It proves itself first, so that a stranger who only calls gets
  *       nothing to guess the secret from.
- *   <li>The other gives its own HMAC.
+ *   <li>The other gives its own HMAC, by the secret that the caller used.
  * </ol>
  */
 final class Handshake {
@@ -36,6 +37,7 @@ final class Handshake {
     private final Credentials self;
     private final ByteArrayOutputStream transcript = new ByteArrayOutputStream();
     private final boolean calling;
+    private final List<String> secrets;
     private long peer;
     private int heard;
 
@@ -44,6 +46,8 @@ final class Handshake {
         this.self = self;
         this.peer = peer;
         calling = peer != 0;
+        List<String> known = self.secrets().isEmpty() ? List.of("") : self.secrets();
+        secrets = calling ? known.subList(0, 1) : known;
     }
 
     /** Returns the caller's first message. */
@@ -65,15 +69,16 @@ final class Handshake {
     byte @Nullable [] hear(byte[] message) {
         if (heard == 0) {
             record(message);
-            byte[] answer = calling ? proof(true) : greet(new ByteReader(message));
+            byte[] answer = calling ? proof(secrets.get(0), true) : greet(new ByteReader(message));
             heard++;
             return answer;
         }
-        if (!MessageDigest.isEqual(message, proof(!calling))) {
-            throw new FormatException("the two nodes have different secrets");
-        }
+        String shared = secrets.stream()
+                .filter(secret -> MessageDigest.isEqual(message, proof(secret, !calling)))
+                .findFirst()
+                .orElseThrow(() -> new FormatException("the two nodes have different secrets"));
         heard++;
-        return calling ? null : proof(false);
+        return calling ? null : proof(shared, false);
     }
 
     private byte[] greet(ByteReader hello) {
@@ -111,10 +116,10 @@ final class Handshake {
         return nonce;
     }
 
-    private byte[] proof(boolean byCaller) {
+    private byte[] proof(String secret, boolean byCaller) {
         try {
             Mac mac = Mac.getInstance(HMAC);
-            mac.init(new SecretKeySpec(("ringway store " + self.secret()).getBytes(UTF_8), HMAC));
+            mac.init(new SecretKeySpec(("ringway store " + secret).getBytes(UTF_8), HMAC));
             mac.update((byte) (byCaller ? 1 : 2));
             return mac.doFinal(transcript.toByteArray());
         } catch (GeneralSecurityException e) {
