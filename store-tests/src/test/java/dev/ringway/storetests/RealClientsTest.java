@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringway.testing.Installs;
 import dev.ringway.testing.Program;
+import dev.ringway.testing.RespClient;
+import io.lettuce.core.ScanIterator;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -81,14 +84,57 @@ class RealClientsTest {
             assertThat(lettuce.incrbyfloat(key, 0.5)).isEqualTo(1.5);
         }
         assertThat(lettuce.mget(keys)).allMatch(pair -> pair.getValue().equals("1.5"));
-        assertThat(Set.copyOf(lettuce.keys(prefix + "*"))).containsExactlyInAnyOrder(keys);
+        assertThat(lettuce.keys(prefix + "*")).containsExactlyInAnyOrder(keys);
         assertThat(lettuce.del(keys)).isEqualTo(KEYS);
+    }
+
+    /** A cluster client asks every node and merges the answers, on connections that say just what a plain one does. */
+    @Test
+    void everyClientCountsAndListsEachKeyOnce() {
+        List<String> keys =
+                IntStream.range(0, KEYS).mapToObj(number -> "once:" + number).toList();
+        try (RespClient client = STORE.client(1)) {
+            client.call("flushall");
+            client.pipeline(keys.stream().map(key -> List.of("set", key, "1")).toList());
+        }
+        String address = "redis://" + HOST + ":" + port;
+        try (var plain = io.lettuce.core.RedisClient.create(address);
+                var cluster = io.lettuce.core.cluster.RedisClusterClient.create(address);
+                UnifiedJedis jedis = RedisClusterClient.create(new HostAndPort(HOST, port))) {
+            for (RedisClusterCommands<String, String> lettuce :
+                    List.of(cluster.connect().sync(), plain.connect().sync())) {
+                assertThat(lettuce.dbsize()).isEqualTo(KEYS);
+                assertThat(lettuce.keys("*")).containsExactlyInAnyOrderElementsOf(keys);
+                assertThat(ScanIterator.scan(lettuce).stream()).containsExactlyInAnyOrderElementsOf(keys);
+            }
+            assertThat(jedis.dbSize()).isEqualTo(KEYS);
+        }
+        assertThat(Program.run(STORE.folder(), python(), "-c", """
+                import redis
+                r = redis.RedisCluster(host='127.0.0.1', port=%d)
+                print(r.dbsize(target_nodes=r.PRIMARIES), len(list(r.scan_iter())))
+                """.formatted(port)))
+                .isEqualTo("30 30\n");
+        assertThat(Installs.runWithNodeClients("""
+                const Io = require('ioredis'), redis = require('redis'), port = %d;
+                (async () => {
+                  const cluster = await redis.createCluster({rootNodes: [{url: 'redis://127.0.0.1:' + port}]}).connect();
+                  const io = new Io.Cluster([{host: '127.0.0.1', port}]);
+                  await io.ping();
+                  const lists = await Promise.all(io.nodes('master').map(node => node.keys('*')));
+                  console.log(await cluster.dbSize(), lists.flat().length);
+                  process.exit(0);
+                })();
+                """.formatted(port))).isEqualTo("30 30\n");
+    }
+
+    private static String python() {
+        return Installs.conda("redis-py=7").resolve("python").toString();
     }
 
     @Test
     void redisPy() {
-        String python = Installs.conda("redis-py=7").resolve("python").toString();
-        assertThat(Program.run(STORE.folder(), python, "-c", """
+        assertThat(Program.run(STORE.folder(), python(), "-c", """
                 import redis
                 for kind in (redis.Redis, redis.RedisCluster):
                     for protocol in (2, 3):

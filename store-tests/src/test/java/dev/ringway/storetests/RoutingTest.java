@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringway.plan.SlotTable;
 import dev.ringway.testing.Await;
+import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +47,17 @@ class RoutingTest {
                 () -> other.text("get", "a").equals("-MOVED " + SlotTable.slotOf("a") + " 127.0.0.1:" + STORE.port(3)));
         assertThat(other.text("mget", "a", "b")).isEqualTo("-CROSSSLOT Keys in request don't hash to the same slot");
         assertThat(plain.text("get", "a")).isEqualTo("1");
+    }
+
+    @Test
+    void aLibraryIsGivenAddressesAtWhichEveryConnectionIsAClusterClients() {
+        other.call("client", "setinfo", "lib-name", "any");
+        other.call("cluster", "slots");
+        String moved = "-MOVED " + SlotTable.slotOf("a") + " 127.1.0.1:" + STORE.port(3);
+        Await.until("the third node has its slots", () -> other.text("get", "a").equals(moved));
+        assertThat(other.text("cluster", "nodes")).contains("127.1.0.1:" + STORE.port(1) + "@");
+        assertThat(Program.run(STORE.folder(), "redis-cli", "-h", "127.1.0.1", "-p", "" + STORE.port(1), "get", "a"))
+                .startsWith(moved.substring(1));
     }
 
     @Test

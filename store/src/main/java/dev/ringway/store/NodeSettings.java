@@ -12,6 +12,7 @@ import java.util.OptionalLong;
  *
  * @param name its name in the map
  * @param listen where it listens for clients and peers, if not at its address in the map
+ * @param clusterPort where it listens for cluster clients, if not at the usual place
  * @param monitor where it also serves its metrics and probes, with no password or TLS
  * @param passwords any one of them admits a client
  * @param secrets any one of them admits a peer, and the node calls with the first
@@ -22,6 +23,7 @@ public record NodeSettings(
         String name,
         Path data,
         Optional<Address> listen,
+        Optional<Integer> clusterPort,
         Optional<Address> monitor,
         List<String> passwords,
         List<String> secrets,

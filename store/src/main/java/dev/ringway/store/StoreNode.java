@@ -12,7 +12,6 @@ import dev.ringway.net.frontend.Clients;
 import dev.ringway.net.frontend.Limits;
 import dev.ringway.net.frontend.MemoryBudget;
 import dev.ringway.net.transport.Address;
-import dev.ringway.net.transport.Listener;
 import dev.ringway.net.transport.Loop;
 import dev.ringway.net.transport.Loops;
 import dev.ringway.replication.Replicator;
@@ -26,7 +25,6 @@ import dev.ringway.store.folder.DataFolder;
 import dev.ringway.store.folder.DiskSpace;
 import dev.ringway.store.folder.NodeFailure;
 import dev.ringway.store.frontend.Backend;
-import dev.ringway.store.frontend.Territory;
 import dev.ringway.store.job.Workbench;
 import dev.ringway.store.monitor.Monitor;
 import dev.ringway.store.monitor.NodeSites;
@@ -35,6 +33,7 @@ import dev.ringway.store.peer.GossipLink;
 import dev.ringway.store.peer.Kind;
 import dev.ringway.store.peer.Mesh;
 import dev.ringway.store.rocksdb.RocksStorage;
+import dev.ringway.store.route.ClusterAddresses;
 import dev.ringway.store.route.Directory;
 import dev.ringway.store.route.Reception;
 import dev.ringway.store.route.Router;
@@ -73,7 +72,7 @@ public final class StoreNode implements AutoCloseable {
     private final Mesh mesh;
     private final Reception reception;
     private final Clients clients;
-    private final Listener listener;
+    private final Ports ports;
     private final Deque<Runnable> closers;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
@@ -126,7 +125,7 @@ public final class StoreNode implements AutoCloseable {
         MapUptake maps = new MapUptake(map, folder, loop, engine, mesh);
         health = new Health(engine, mesh, maps::directory);
         Workbench bench = new Workbench(loop, Runtime.getRuntime().maxMemory() / 10);
-        Router router = new Router(loop, engine, mesh, bench, maps::directory);
+        Router router = new Router(loop, engine, mesh, bench);
         mesh.on(Kind.PROTOCOL, (link, message) -> engine.receive(message));
         reception = new Reception(engine, bench);
         mesh.on(Kind.FORWARD, reception::receive);
@@ -153,8 +152,12 @@ public final class StoreNode implements AutoCloseable {
                 folder.database(),
                 space,
                 errands));
-        Backend backend = new Backend(engine, router, maps::directory, clients, new Territory(engine), monitor::vitals);
-        listener = Ports.open(settings, loops, address, mesh, backend, new NodeSites(settings.name(), monitor, mesh));
+        ClusterAddresses clusterAddresses = new ClusterAddresses(mesh);
+        Backend backend = new Backend(engine, router, maps::directory, clients, clusterAddresses, monitor::vitals);
+        ports = new Ports(settings, loops, backend);
+        Address forClusterClients = ports.openForClusterClients(address, Address.parse(self.address()));
+        loop.execute(() -> clusterAddresses.announce(self.id(), forClusterClients));
+        ports.open(address, mesh, new NodeSites(settings.name(), monitor, mesh));
         loop.execute(() -> {
             engine.start();
             mesh.start();
@@ -259,7 +262,7 @@ public final class StoreNode implements AutoCloseable {
                     engine.tell(Replicator::leave);
                 });
                 linger(() -> engine.status().coordinated() == 0);
-                listener.close();
+                ports.close();
                 clients.dismiss();
                 clients.awaitNone(FAREWELL);
                 linger(this::leavePeers);

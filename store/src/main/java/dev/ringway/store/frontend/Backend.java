@@ -2,6 +2,7 @@ package dev.ringway.store.frontend;
 
 import dev.ringway.net.frontend.Clients;
 import dev.ringway.store.engine.Engine;
+import dev.ringway.store.route.ClusterAddresses;
 import dev.ringway.store.route.Directory;
 import dev.ringway.store.route.Router;
 import dev.ringway.store.status.Vitals;
@@ -13,5 +14,5 @@ public record Backend(
         Router router,
         Supplier<Directory> directory,
         Clients clients,
-        Territory territory,
+        ClusterAddresses clusterAddresses,
         Supplier<Vitals> vitals) {}

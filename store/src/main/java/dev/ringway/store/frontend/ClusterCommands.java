@@ -4,6 +4,7 @@ import dev.ringway.net.command.Command;
 import dev.ringway.net.command.Errors;
 import dev.ringway.net.resp.Request;
 import dev.ringway.net.resp.RespWriter;
+import dev.ringway.net.transport.Address;
 import dev.ringway.plan.SlotRange;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.store.route.Directory;
@@ -20,19 +21,21 @@ import java.util.stream.Collectors;
  * replica: clients go wrong when one address is both.
  */
 final class ClusterCommands {
+    private final Routing routing;
     private final Router router;
     private final Directory directory;
     private final long self;
 
     private record Run(SlotRange slots, long member) {}
 
-    ClusterCommands(Backend backend) {
+    ClusterCommands(Backend backend, Routing routing) {
+        this.routing = routing;
         router = backend.router();
         directory = backend.directory().get();
         self = backend.engine().self();
     }
 
-    void answer(Request request, Routing routing, RespWriter out) {
+    void answer(Request request, RespWriter out) {
         String subcommand = request.excerpt(1).toLowerCase(Locale.ROOT);
         int arity = switch (subcommand) {
             case "slots", "shards", "nodes", "info", "myid", "myshardid" -> 2;
@@ -86,8 +89,9 @@ final class ClusterCommands {
         out.array(runs.size());
         for (Run run : runs) {
             Listing node = directory.of(run.member);
+            Address address = routing.addressOf(node);
             out.array(3).integer(run.slots.first()).integer(run.slots.last());
-            out.array(4).bulk(node.address().host()).integer(node.address().port());
+            out.array(4).bulk(address.host()).integer(address.port());
             out.bulk(node.nodeId()).map(0);
         }
     }
@@ -96,13 +100,14 @@ final class ClusterCommands {
         Map<Long, List<SlotRange>> ranges = rangesByMember();
         out.array(directory.all().size());
         for (Listing node : directory.all()) {
+            Address address = routing.addressOf(node);
             List<SlotRange> slots = ranges.getOrDefault(node.member().id(), List.of());
             out.map(2).bulk("slots").array(2 * slots.size());
             slots.forEach(range -> out.integer(range.first()).integer(range.last()));
             out.bulk("nodes").array(1).map(7).bulk("id").bulk(node.nodeId());
-            out.bulk("port").integer(node.address().port());
-            out.bulk("ip").bulk(node.address().host());
-            out.bulk("endpoint").bulk(node.address().host());
+            out.bulk("port").integer(address.port());
+            out.bulk("ip").bulk(address.host());
+            out.bulk("endpoint").bulk(address.host());
             out.bulk("role").bulk("master").bulk("replication-offset").integer(0);
             out.bulk("health").bulk(router.reaches(node.member().id()) ? "online" : "fail");
         }
@@ -114,8 +119,8 @@ final class ClusterCommands {
         for (Listing node : directory.all()) {
             long id = node.member().id();
             boolean up = router.reaches(id);
-            text.append(
-                    node.nodeId() + " " + node.endpoint() + "@" + node.address().port());
+            text.append(node.nodeId() + " " + Directory.endpoint(routing.addressOf(node)) + "@"
+                    + node.address().port());
             text.append(id == self ? " myself,master" : up ? " master" : " master,fail");
             text.append(" - 0 0 " + id + (up ? " connected" : " disconnected"));
             ranges.getOrDefault(id, List.of()).forEach(range -> text.append(' ').append(range));

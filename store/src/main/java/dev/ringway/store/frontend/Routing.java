@@ -1,69 +1,55 @@
 package dev.ringway.store.frontend;
 
+import dev.ringway.net.transport.Address;
 import dev.ringway.store.route.Caller;
-import java.util.BitSet;
+import dev.ringway.store.route.Directory;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a connection is a plain client's, which must never see {@code MOVED}, or a cluster client's.
+ * Knows whether a connection is a plain client's, which must never see {@code MOVED}, or a cluster client's.
  *
- * <p>A cluster client shows itself by asking for the slots, but most ask on one connection and send data on others.
- * Those others are forwarded for, which is always right and costs a hop. One is redirected only on overwhelming
- * evidence: it has sent keys of many slots, in no order, and not one that this node did not coordinate. One key that was
- * never this node's makes it plain for good.
+ * <p>A client library asks for the slots on one connection and sends data on others, where it says exactly what a plain
+ * client says. Yet it adds up every node's {@code DBSIZE}, so the two must be told apart. Libraries are therefore given
+ * the nodes' addresses for cluster clients, and whoever connects to one of those is a cluster client. A tool such as
+ * {@code redis-cli} asks for the slots on each connection that counts keys, and is given the addresses of the map.
  */
 final class Routing extends Caller {
-    // A client that does not know the map gets this far once in 2^48 connections.
-    private static final double BITS_OF_PROOF = 48;
-    private static final int BUCKETS = 509;
+    private final Backend backend;
+    private final boolean atClusterAddress;
+    private boolean declared;
+    private boolean library;
 
-    private final Territory territory;
-    private final BitSet seen = new BitSet(0);
-    private Guess guess = Guess.UNDECIDED;
-    private double evidence;
-    private int lastSlot;
-
-    private enum Guess {
-        UNDECIDED,
-        PLAIN,
-        FOLLOWS_THE_MAP,
-        DECLARED
-    }
-
-    Routing(Territory territory) {
-        this.territory = territory;
+    Routing(Backend backend, boolean atClusterAddress) {
+        this.backend = backend;
+        this.atClusterAddress = atClusterAddress;
     }
 
     /** Notes a command that only a cluster client sends. */
     void declare() {
-        guess = Guess.DECLARED;
+        declared = true;
+    }
+
+    /** Notes that the client has named its library. */
+    void noteLibrary() {
+        library = true;
     }
 
     void reset() {
-        guess = Guess.PLAIN;
+        declared = false;
     }
 
-    boolean isDeclared() {
-        return guess == Guess.DECLARED;
+    boolean isClusterClient() {
+        return atClusterAddress || declared;
     }
 
-    @Override
-    protected void runsHere(int slot) {
-        territory.include(slot);
-        if (guess == Guess.UNDECIDED) {
-            // Rising slots prove nothing: SCAN lists keys in that order, and so one node's keys together.
-            if (slot < lastSlot && !seen.get(slot % BUCKETS)) {
-                seen.set(slot % BUCKETS);
-                evidence += territory.surprise();
-            }
-            lastSlot = slot;
-            guess = evidence >= BITS_OF_PROOF ? Guess.FOLLOWS_THE_MAP : guess;
-        }
+    /** Returns the address that this client is given for a node. */
+    Address addressOf(Directory.Listing node) {
+        return atClusterAddress || library ? backend.clusterAddresses().of(node) : node.address();
     }
 
     @Override
-    protected boolean wantsRedirect(int slot) {
-        boolean redirect = isDeclared() || (guess == Guess.FOLLOWS_THE_MAP && territory.hasEverIncluded(slot));
-        guess = redirect ? guess : Guess.PLAIN;
-        return redirect;
+    protected @Nullable Address redirect(long coordinator) {
+        Directory directory = backend.directory().get();
+        return isClusterClient() && directory.knows(coordinator) ? addressOf(directory.of(coordinator)) : null;
     }
 }

@@ -35,7 +35,7 @@ record ServerCommands(Backend backend, Routing routing) {
     void answer(Command command, Request request, RespWriter out) {
         switch (command) {
             case INFO -> out.verbatim(Info.text(backend, request));
-            case CLUSTER -> new ClusterCommands(backend).answer(request, routing, out);
+            case CLUSTER -> new ClusterCommands(backend, routing).answer(request, out);
             case READONLY, READWRITE, ASKING -> {
                 routing.declare();
                 out.ok();

@@ -43,7 +43,6 @@ final class Split {
     }
 
     void start() {
-        client.routing.reset(); // No cluster client sends this.
         Map<Integer, List<Integer>> placesBySlot = new HashMap<>();
         for (int place = 0; place < keys.size(); place++) {
             placesBySlot

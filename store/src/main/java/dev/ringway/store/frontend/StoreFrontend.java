@@ -26,10 +26,10 @@ public final class StoreFrontend extends RespFrontend {
     final Routing routing;
     private final Multi multi = new Multi(this);
 
-    public StoreFrontend(Loop loop, Channel channel, Backend backend, Service service) {
+    public StoreFrontend(Loop loop, Channel channel, Backend backend, Service service, boolean atClusterAddress) {
         super(loop, channel, backend.clients(), () -> service);
         this.backend = backend;
-        routing = new Routing(backend.territory());
+        routing = new Routing(backend, atClusterAddress);
     }
 
     /** Returns what a store tells its clients. */
@@ -79,7 +79,7 @@ public final class StoreFrontend extends RespFrontend {
         Single job = new Single(command, request, isResp3());
         if (job.slot() != Single.SEVERAL_SLOTS) {
             backend.router().submit(job, routing, new Reply(this, job.bytes())::complete);
-        } else if (Split.COMMANDS.contains(command) && !routing.isDeclared()) {
+        } else if (Split.COMMANDS.contains(command) && !routing.isClusterClient()) {
             new Split(this, command, job).start();
         } else {
             throw crossSlot();
@@ -88,12 +88,15 @@ public final class StoreFrontend extends RespFrontend {
 
     /** A plain client's author may never have heard of slots. */
     Refusal crossSlot() {
-        return new Refusal(CROSS_SLOT + (routing.isDeclared() ? "" : HASH_TAGS));
+        return new Refusal(CROSS_SLOT + (routing.isClusterClient() ? "" : HASH_TAGS));
     }
 
     /** Answers a command that needs no data. */
     void answerHere(Command command, Request request, RespWriter out) {
         if (command.kind() == Command.Kind.CONNECTION) {
+            if (command == Command.CLIENT && request.is(1, "setinfo")) {
+                routing.noteLibrary();
+            }
             session.answer(command, request, out);
         } else if (Single.has(command)) {
             out.error(Meanings.faultInKeyCount(new RequestArguments(request)));

@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /**
- * The commands over all keys. A client that has declared itself a cluster client gets the slots that this node
+ * The commands over all keys. A cluster client gets the slots that this node
  * coordinates, and any other the whole store. The connection's later commands wait.
  */
 final class Walks {
@@ -37,7 +37,7 @@ final class Walks {
         this.client = client;
         router = client.backend.router();
         long self = client.backend.engine().self();
-        scope = client.routing.isDeclared() ? slot -> router.coordinator(slot) == self : slot -> true;
+        scope = client.routing.isClusterClient() ? slot -> router.coordinator(slot) == self : slot -> true;
     }
 
     /** Starts a command, or throws a {@link Refusal}. Returns true. */

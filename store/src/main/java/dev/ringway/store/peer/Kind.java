@@ -19,5 +19,7 @@ public enum Kind {
     /** Asks for {@link #VITALS}. */
     VITALS_WANTED,
     /** What the sender says of itself, as the text of {@code INFO ringway}. */
-    VITALS
+    VITALS,
+    /** Where the sender listens for cluster clients, as {@code host:port}. */
+    CLUSTER_ADDRESS
 }

@@ -42,6 +42,7 @@ public final class Mesh implements Network {
     private final @Nullable SslContext tls;
     private final Executor resolver;
     private final Map<Kind, BiConsumer<PeerLink, ByteBuffer>> receivers = new EnumMap<>(Kind.class);
+    private final Map<Kind, byte[]> greetings = new EnumMap<>(Kind.class);
     private final List<Runnable> watchers = new ArrayList<>();
     private final LongObjectHashMap<PeerLink> open = new LongObjectHashMap<>();
     private final Set<PeerLink> links = new HashSet<>();
@@ -68,6 +69,11 @@ public final class Mesh implements Network {
     /** Runs {@code watcher} whenever a link has opened or ended. */
     public void watch(Runnable watcher) {
         watchers.add(watcher);
+    }
+
+    /** Sends a frame on each link that opens. */
+    public void greetWith(Kind kind, byte[] payload) {
+        greetings.put(kind, payload);
     }
 
     public void setMembers(List<Member> all) {
@@ -134,6 +140,7 @@ public final class Mesh implements Network {
             earlier.end("it has called again");
         }
         open.put(link.member(), link);
+        greetings.forEach(link::send);
         report(link.member(), "is connected");
         watchers.forEach(Runnable::run);
     }

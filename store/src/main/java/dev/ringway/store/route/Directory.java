@@ -16,12 +16,7 @@ public final class Directory {
     private final Map<Long, Listing> listings = new LinkedHashMap<>();
 
     /** {@code nodeId} is the 40 hex digits that clients expect. */
-    public record Listing(Member member, Address address, String nodeId) {
-        /** Returns the address as Redis gives it, with no brackets round an IPv6 address. */
-        public String endpoint() {
-            return address.host() + ":" + address.port();
-        }
-    }
+    public record Listing(Member member, Address address, String nodeId) {}
 
     /** Throws an {@link IllegalArgumentException} if a member's address is not {@code host:port}. */
     public Directory(ClusterMap map) {
@@ -55,7 +50,8 @@ public final class Directory {
         return Objects.requireNonNull(listings.get(member));
     }
 
-    public String endpoint(long member) {
-        return of(member).endpoint();
+    /** Returns an address as Redis gives it, with no brackets round an IPv6 address. */
+    public static String endpoint(Address address) {
+        return address.host() + ":" + address.port();
     }
 }

@@ -29,10 +29,6 @@ public final class Failures {
                 });
     }
 
-    public static String moved(int slot, String endpoint) {
-        return "MOVED " + slot + " " + endpoint;
-    }
-
     public static byte[] error(String message) {
         return new RespWriter().error(message).toArray();
     }

@@ -1,5 +1,6 @@
 package dev.ringway.store.route;
 
+import dev.ringway.net.transport.Address;
 import dev.ringway.net.transport.Loop;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.replication.data.SlotEntry;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,18 +36,16 @@ public final class Router {
     private final Engine engine;
     private final Workbench bench;
     private final Forwarder forwarder;
-    private final Supplier<Directory> directory;
     private final Lane[] lanes = new Lane[SlotTable.SLOTS];
     private final Traffic traffic = new Traffic();
     private List<Lane> stalled = new ArrayList<>();
     private boolean retryDue;
     private long calls;
 
-    public Router(Loop loop, Engine engine, Mesh mesh, Workbench bench, Supplier<Directory> directory) {
+    public Router(Loop loop, Engine engine, Mesh mesh, Workbench bench) {
         this.loop = loop;
         this.engine = engine;
         this.bench = bench;
-        this.directory = directory;
         Arrays.setAll(lanes, Lane::new);
         forwarder = new Forwarder(loop, mesh, this::coordinator, this::noteHint);
     }
@@ -170,14 +168,15 @@ public final class Router {
                 return false;
             }
             if (target == engine.self()) {
-                caller.runsHere(lane.slot);
                 engine.submit(job.toTask(bench, this));
             } else if (!forwarder.canSend(target)) {
                 return false;
-            } else if (caller.wantsRedirect(lane.slot) && directory.get().knows(target)) {
-                finish(Failures.error(Failures.moved(lane.slot, directory.get().endpoint(target))));
-                return true;
             } else {
+                Address redirect = caller.redirect(target);
+                if (redirect != null) {
+                    finish(Failures.error("MOVED " + lane.slot + " " + Directory.endpoint(redirect)));
+                    return true;
+                }
                 forwarder.send(target, job, follows, this);
             }
             lane.target = target;
