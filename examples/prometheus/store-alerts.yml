@@ -3,7 +3,10 @@ groups:
   - name: ringway-store
     rules:
       - alert: RingwaySlotsNotServed
-        expr: sum by (job) (ringway_store_slots_serving) < 16384 and sum by (job) (ringway_store_slots_without_quorum) > 0
+        # The sum is short too when only a scrape fails. A slot whose replicas are all down is on no node's count.
+        expr: >-
+          sum by (job) (ringway_store_slots_serving) < 16384
+          and (sum by (job) (ringway_store_slots_without_quorum) > 0 or max by (job) (ringway_store_members_down) > 2)
         for: 30s
         labels: {severity: critical}
         annotations:

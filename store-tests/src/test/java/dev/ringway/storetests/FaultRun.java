@@ -96,12 +96,7 @@ final class FaultRun {
                         "weight", name(node) + "=0." + (500 + random.nextInt(200)), "--throttle", CRAWL, "--no-wait");
             case WIPE_AND_REPLACE -> {
                 store.wipe(node);
-                Await.until("etcd has missed the node", () -> {
-                    try (Program replace = Program.start(
-                            store.clusterCommand("replace", name(node), name(node), "--throttle", CRAWL))) {
-                        return replace.awaitExit() == 0;
-                    }
-                });
+                store.cluster("replace", name(node), name(node), "--throttle", CRAWL);
                 store.start(ALL);
             }
             case ABORTED_REMOVAL, REMOVE_AND_ADD ->

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.testing.Await;
 import dev.ringway.testing.LocalCluster;
+import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -83,6 +85,70 @@ class FaultsTest {
                     .allSatisfy(reply -> assertThat(reply).asString().startsWith("-CLUSTERDOWN"));
             CLUSTER.up();
             assertThat(client.text("get", "a")).isEqualTo("before");
+        }
+    }
+
+    @Test
+    void anOverloadedNodeRefusesWritesWhichNeverHappenAndKeepsThoseThatItTook() {
+        List<String> keys = keysOfFirstNode("overload:", 300);
+        String value = "v".repeat(100_000);
+        CLUSTER.kill(1);
+        // It admits commands up to a tenth of its heap.
+        try (Program small = CLUSTER.run(1, "-Xmx200m").awaitOutput("is ready");
+                RespClient client = CLUSTER.client(1)) {
+            client.pipeline(keys.stream().map(key -> List.of("set", key, "old")).toList());
+            List<String> replies = floodWhileNoQuorumAnswers(keys, value);
+            assertThat(replies).as(small.output()).contains("-TRYAGAIN the node is overloaded");
+
+            Await.until("every slot serves", () -> client.call("dbsize") instanceof Long);
+            for (int at = 0; at < keys.size(); at++) {
+                String reply = replies.get(at);
+                List<Long> possible = reply.equals("OK")
+                        ? List.of(100_000L)
+                        : reply.startsWith("-ERR outcome unknown") ? List.of(100_000L, 3L) : List.of(3L);
+                assertThat(client.call("strlen", keys.get(at))).as(reply).isIn(possible);
+            }
+            assertThat(client.pipeline(
+                            keys.stream().map(key -> List.of("del", key)).toList()))
+                    .containsOnly(1L);
+        }
+    }
+
+    /** A connection for each write, since a single one would only be made to wait. */
+    private static List<String> floodWhileNoQuorumAnswers(List<String> keys, String value) {
+        List<RespClient> writers = keys.stream().map(key -> CLUSTER.client(1)).toList();
+        CLUSTER.signal("STOP", 2, 3);
+        try {
+            IntStream.range(0, keys.size()).forEach(at -> writers.get(at).send("set", keys.get(at), value));
+            String last = String.valueOf(writers.get(keys.size() - 1).readValue());
+            CLUSTER.signal("CONT", 2, 3);
+            return Stream.concat(
+                            writers.stream().limit(keys.size() - 1L).map(writer -> String.valueOf(writer.readValue())),
+                            Stream.of(last))
+                    .toList();
+        } finally {
+            CLUSTER.signal("CONT", 2, 3);
+            writers.forEach(RespClient::close);
+        }
+    }
+
+    @Test
+    void aFolderThatIsRolledBackInPlaceStopsItsNode() {
+        Path data = CLUSTER.folderOf(2);
+        CLUSTER.kill(2);
+        Program.run(data, "cp", "-a", "rocksdb", "snapshot");
+        try (RespClient client = CLUSTER.up().client(2)) {
+            IntStream.range(0, 200).forEach(key -> client.call("set", "since:" + key, key));
+        }
+        CLUSTER.kill(2);
+        Program.run(data, "sh", "-c", "mv rocksdb current && mv snapshot rocksdb");
+        try (Program node = CLUSTER.run(2)) {
+            assertThat(node.awaitExit()).as(node.output()).isOne();
+            assertThat(node.output())
+                    .contains("has lost writes that its peers saw it store", "cluster replace node-2 node-2 --map /")
+                    .doesNotContain("is ready", "Exception");
+        } finally {
+            Program.run(data, "sh", "-c", "rm -r rocksdb && mv current rocksdb");
         }
     }
 

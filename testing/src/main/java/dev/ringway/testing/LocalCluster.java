@@ -56,10 +56,12 @@ public final class LocalCluster implements AutoCloseable {
         return builder;
     }
 
-    /** Starts one node in the foreground, from its folder. */
-    public Program run(int node) {
-        return Program.start(
-                command("node", "--config", folderOf(node).resolve("node.yml").toString()));
+    /** Starts one node in the foreground, from its folder, with any further flags for its JVM. */
+    public Program run(int node, String... javaFlags) {
+        ProcessBuilder command =
+                command("node", "--config", folderOf(node).resolve("node.yml").toString());
+        command.environment().put("RINGWAY_JAVA_OPTS", javaOptions + " " + String.join(" ", javaFlags));
+        return Program.start(command);
     }
 
     /** Adds lines to the settings of a node that has been up. They hold from its next start. */

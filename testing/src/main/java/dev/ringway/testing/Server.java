@@ -1,5 +1,6 @@
 package dev.ringway.testing;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,8 +24,11 @@ public final class Server implements AutoCloseable {
 
     /** Installs Valkey 9 on first use. */
     public static Server valkey(String... flags) {
-        return likeRedis(
-                Installs.conda("valkey-server=9").resolve("valkey-server").toString(), flags);
+        return likeRedis(valkeyProgram().toString(), flags);
+    }
+
+    public static Path valkeyProgram() {
+        return Installs.conda("valkey-server=9").resolve("valkey-server");
     }
 
     private static Server likeRedis(String program, String... flags) {

@@ -35,10 +35,10 @@ final class AcceptLoss extends Subcommand {
 
     @Override
     void run(Cluster cluster) {
-        ClusterState state = cluster.state();
+        List<String> lost = names.stream().map(String::strip).distinct().toList();
+        ClusterState state = Leases.outlast(parent, cluster, cluster.state(), lost);
         guards.requireEpoch(state.map().epoch());
-        StoreProposal proposal = StoreProposal.acceptingLossOf(
-                state, names.stream().map(String::strip).distinct().toList());
+        StoreProposal proposal = StoreProposal.acceptingLossOf(state, lost);
         new StoreChanging(this, cluster, state, guards, waiting, flags).make(proposal, remarks(proposal.loss()));
     }
 

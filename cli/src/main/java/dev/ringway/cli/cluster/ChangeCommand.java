@@ -48,6 +48,11 @@ abstract class ChangeCommand extends Subcommand {
         return List.of();
     }
 
+    /** Returns the nodes of a store that must have stopped for that change to be allowed. */
+    List<String> toHaveStopped(ClusterMap map) {
+        return List.of();
+    }
+
     @Override
     final void run(Cluster cluster) {
         while (true) {
@@ -72,8 +77,9 @@ abstract class ChangeCommand extends Subcommand {
         if (!over.isZero()) {
             throw CommandFailure.badInput("a store's change is slowed with --throttle, not --over");
         }
-        new StoreChanging(this, cluster, state, guards, waiting, storeFlags)
-                .change(this::change, remarks(state.map().placement().topology()));
+        ClusterState settled = Leases.outlast(parent, cluster, state, toHaveStopped(state.map()));
+        new StoreChanging(this, cluster, settled, guards, waiting, storeFlags)
+                .change(this::change, remarks(settled.map().placement().topology()));
     }
 
     private void attempt(Cluster cluster, ClusterState state) {

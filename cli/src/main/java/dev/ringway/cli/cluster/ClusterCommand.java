@@ -1,7 +1,10 @@
 package dev.ringway.cli.cluster;
 
+import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
 import dev.ringway.cli.common.Homes;
+import dev.ringway.store.folder.DataFolder;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -43,5 +46,18 @@ public final class ClusterCommand {
 
     public ClusterCommand(Console console) {
         this.console = console;
+    }
+
+    /** Returns where the map is, or nothing if the user has not said. */
+    String where() {
+        return where != null ? where : System.getenv().getOrDefault("RINGWAY_MAP", "");
+    }
+
+    /** A node reads its copy of the map only when it starts, and then takes it over the real one if it is newer. */
+    void refuseKeptMap() {
+        if (!where().contains("://") && DataFolder.isKeptMap(Path.of(where()))) {
+            throw CommandFailure.badInput(where()
+                    + " is a node's own copy of the map, which is only for reading; change the map in its home");
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.ringway.cli.cluster;
 
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cluster.Change;
+import dev.ringway.cluster.ClusterMap;
 import dev.ringway.formats.InputException;
 import dev.ringway.formats.servers.Servers;
 import dev.ringway.formats.servers.ServersFile;
@@ -67,6 +68,13 @@ final class Edits {
         Change change(Placement before) {
             return new Change.Remove(names.stream().map(String::strip).toList());
         }
+
+        @Override
+        List<String> toHaveStopped(ClusterMap map) {
+            return map.storeChange().isEmpty()
+                    ? List.of()
+                    : names.stream().map(String::strip).toList();
+        }
     }
 
     @Command(
@@ -89,6 +97,18 @@ final class Edits {
             String name = joining.strip();
             Node heir = name.equals(old.name()) ? old : new Node(name, name, old.weight(), old.rack(), old.tokens());
             return new Change.Replace(old.name(), flags.applyTo(heir));
+        }
+
+        @Override
+        List<String> toHaveStopped(ClusterMap map) {
+            String old = leaving.strip();
+            String address = flags.applyTo(Node.of(joining.strip())).address();
+            boolean takesItsPlace = old.equals(joining.strip())
+                    || map.roster()
+                            .flatMap(roster -> roster.memberFor(old))
+                            .filter(member -> member.address().equals(address))
+                            .isPresent();
+            return takesItsPlace || map.storeChange().isPresent() ? List.of(old) : List.of();
         }
     }
 

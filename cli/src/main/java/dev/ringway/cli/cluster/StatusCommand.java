@@ -2,8 +2,10 @@ package dev.ringway.cli.cluster;
 
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.store.LoginOptions;
+import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
 import dev.ringway.membership.Cluster;
+import dev.ringway.membership.home.HomeException;
 import dev.ringway.report.StatusReport;
 import dev.ringway.store.client.Login;
 import dev.ringway.store.client.ServerException;
@@ -40,10 +42,12 @@ final class StatusCommand extends Subcommand {
 
     @Override
     void run(Cluster cluster) {
-        ClusterState state = cluster.state();
-        if (state.map().roster().isEmpty() && patience.isZero()) {
-            print(new StatusReport(state));
-            return;
+        if (patience.isZero()) {
+            ClusterState state = cluster.state();
+            if (state.map().roster().isEmpty()) {
+                print(new StatusReport(state));
+                return;
+            }
         }
         try {
             Diagnosis diagnosis = diagnose(cluster, login.login());
@@ -58,17 +62,24 @@ final class StatusCommand extends Subcommand {
 
     private Diagnosis diagnose(Cluster cluster, Login admitted) {
         long began = System.nanoTime();
-        while (cluster.map().roster().isEmpty()) {
-            if (!pause(began, patience)) {
-                throw CommandFailure.failed("no node of a store has run with this map");
-            }
-        }
         while (true) {
-            Diagnosis diagnosis = Survey.of(cluster.map(), admitted);
-            boolean passing = diagnosis.problems().stream().allMatch(Diagnosis.Problem::passing);
-            if (diagnosis.verdict() == Diagnosis.Verdict.OK
-                    || !pause(began, passing && patience.isZero() ? GRACE : patience)) {
-                return diagnosis;
+            try {
+                ClusterMap map = cluster.map();
+                if (map.roster().isPresent()) {
+                    Diagnosis diagnosis = Survey.of(map, admitted);
+                    boolean passing = diagnosis.problems().stream().allMatch(Diagnosis.Problem::passing);
+                    if (diagnosis.verdict() == Diagnosis.Verdict.OK
+                            || !pause(began, passing && patience.isZero() ? GRACE : patience)) {
+                        return diagnosis;
+                    }
+                } else if (!pause(began, patience)) {
+                    throw CommandFailure.failed("no node of a store has run with this map");
+                }
+            } catch (HomeException e) {
+                // A machine that restarts takes its server of the home along.
+                if (!pause(began, patience)) {
+                    throw e;
+                }
             }
         }
     }

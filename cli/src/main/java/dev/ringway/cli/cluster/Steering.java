@@ -2,6 +2,7 @@ package dev.ringway.cli.cluster;
 
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.handover.StoreChangeReport;
+import dev.ringway.cli.handover.StoreProgressReport;
 import dev.ringway.cli.handover.Throttles;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
@@ -11,6 +12,7 @@ import dev.ringway.membership.ChangeRefusedException;
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.StoreCluster;
 import dev.ringway.report.ChangeReport.Outcome;
+import dev.ringway.report.Report;
 import dev.ringway.report.StatusReport;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -21,6 +23,11 @@ import picocli.CommandLine.Parameters;
 final class Steering {
     private Steering() {}
 
+    private static Report standing(Cluster cluster) {
+        ClusterState state = cluster.state();
+        return state.map().roster().isPresent() ? new StoreProgressReport(state) : new StatusReport(state);
+    }
+
     @Command(name = "resume", description = "See the change under way through, if there is one.")
     static final class Resume extends Subcommand {
         @Mixin
@@ -29,7 +36,7 @@ final class Steering {
         @Override
         void run(Cluster cluster) {
             waiting.finish(console(), cluster, cluster.advance().map());
-            print(new StatusReport(cluster.state()));
+            print(standing(cluster));
         }
     }
 
@@ -40,13 +47,14 @@ final class Steering {
 
         @Override
         void run(Cluster cluster) {
+            parent.refuseKeptMap();
             StoreChange open = cluster.map()
                     .storeChange()
                     .orElseThrow(() -> CommandFailure.failed(
                             "no change of a store is under way; give --throttle to the command that begins one"));
             new StoreCluster(cluster).throttle(open, throttle);
             console().say("The throttle of " + open.what() + " is now " + Throttles.describe(throttle) + ".");
-            print(new StatusReport(cluster.state()));
+            print(standing(cluster));
         }
     }
 
@@ -60,14 +68,15 @@ final class Steering {
 
         @Override
         void run(Cluster cluster) {
+            parent.refuseKeptMap();
             ClusterMap turned = turn(cluster);
             if (!guards.dryRun) {
                 waiting.finish(console(), cluster, turned);
             }
-            print(new StatusReport(cluster.state()));
+            print(standing(cluster));
         }
 
-        private ClusterMap turn(StoreCluster store, ClusterState state, StoreChange open) {
+        private ClusterMap turnStore(StoreCluster store, ClusterState state, StoreChange open) {
             guards.requireEpoch(state.map().epoch());
             if (open.aborted()) {
                 return state.map();
@@ -83,7 +92,7 @@ final class Steering {
             ClusterState state = cluster.state();
             ClusterMap first = state.map();
             if (first.storeChange().isPresent()) {
-                return turn(
+                return turnStore(
                         new StoreCluster(cluster), state, first.storeChange().get());
             }
             for (ClusterMap map = first; ; map = cluster.map()) {

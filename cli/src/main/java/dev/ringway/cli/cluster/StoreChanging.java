@@ -23,7 +23,9 @@ import dev.ringway.report.ChangeReport.Outcome;
 import dev.ringway.report.page.Words;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** One command's change of a store: planned on one state, committed and followed. */
 record StoreChanging(
@@ -39,7 +41,11 @@ record StoreChanging(
         }
         guards.requireEpoch(map.epoch());
         StoreProposal proposal = StoreProposal.of(state, asked.apply(map.placement()));
-        proposal.goal().placement().topology().nodes().forEach(StoreChanging::requireHostAndPort);
+        Set<String> known =
+                map.placement().topology().nodes().stream().map(Node::address).collect(Collectors.toSet());
+        proposal.goal().placement().topology().nodes().stream()
+                .filter(node -> !known.contains(node.address()))
+                .forEach(StoreChanging::requireReachable);
         if (!flags.allowFewer) {
             proposal.requireSameSpread();
         }
@@ -76,6 +82,7 @@ record StoreChanging(
     }
 
     private void resume(StoreChange open) {
+        command.parent.refuseKeptMap();
         if (guards.expected == null || guards.expected != open.begun() - 1) {
             guards.requireEpoch(state.map().epoch());
         }
@@ -90,6 +97,7 @@ record StoreChanging(
     }
 
     void make(StoreProposal proposal, List<String> remarks) {
+        command.parent.refuseKeptMap();
         StoreCluster store = new StoreCluster(cluster);
         String what = proposal.goal().what();
         Throttle throttle = Optional.ofNullable(flags.throttle)
@@ -135,11 +143,15 @@ record StoreChanging(
                 .toList();
     }
 
-    private static void requireHostAndPort(Node node) {
+    private static void requireReachable(Node node) {
         if (!Address.isHostAndPort(node.address())) {
             throw CommandFailure.badInput("a node of a store needs an address such as 10.0.0.4:7001, and " + node.name()
                     + " has " + InputException.quote(node.address())
                     + "; give --address, or grow a local store with 'ringway up --nodes'");
+        }
+        if (Address.parse(node.address()).host().matches("0\\.0\\.0\\.0|[0:]+")) {
+            throw CommandFailure.badInput("peers and clients cannot reach " + node.name() + " at " + node.address()
+                    + "; give its machine's address, and put that one in its setting 'listen'");
         }
     }
 }

@@ -1,12 +1,11 @@
 package dev.ringway.cli.cluster;
 
-import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
+import dev.ringway.cli.handover.Endings;
 import dev.ringway.cli.handover.Following;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
 import dev.ringway.membership.Cluster;
-import dev.ringway.membership.home.HomeException;
 import dev.ringway.report.StatusReport;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -34,23 +33,7 @@ final class Waiting {
         if (noWait || begun.handover().isEmpty()) {
             return begun;
         }
-        ClusterMap last;
-        try {
-            last = cluster.finish(begun, new Watching(console));
-        } catch (HomeException e) {
-            throw CommandFailure.failed(e.getMessage() + "." + Following.STILL_UNDER_WAY);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw CommandFailure.failed("interrupted." + Following.STILL_UNDER_WAY);
-        }
-        last.history().stream()
-                .filter(event -> event.epoch() > begun.epoch())
-                .findFirst()
-                .filter(event -> event.kind().equals("abort"))
-                .ifPresent(abort -> {
-                    throw CommandFailure.failed(abort.by() + " aborted the change in epoch " + abort.epoch());
-                });
-        return last;
+        return Endings.await(begun, () -> cluster.finish(begun, new Watching(console)));
     }
 
     private final class Watching implements Consumer<ClusterState> {
@@ -74,7 +57,7 @@ final class Waiting {
             }
             String line = "Epoch " + epoch + ". " + StatusReport.progress(state);
             if (now - stepBegan > timeout.toNanos()) {
-                throw CommandFailure.failed("--timeout has passed. " + line + Following.STILL_UNDER_WAY);
+                throw Endings.unfinished("--timeout has passed. " + line);
             }
             if (newStep || (!line.equals(lastSaid) && now - lastSaidAt > BETWEEN_REMINDERS.toNanos())) {
                 console.say(line);

@@ -1,15 +1,11 @@
 package dev.ringway.cli.handover;
 
-import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Console;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
-import dev.ringway.cluster.Roster.Member;
-import dev.ringway.cluster.StoreChange;
 import dev.ringway.cluster.StoreProgress;
 import dev.ringway.cluster.Throttle;
 import dev.ringway.membership.Cluster;
-import dev.ringway.membership.home.HomeException;
 import dev.ringway.report.page.Words;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -20,10 +16,6 @@ import java.util.List;
 public final class Following {
     /** How long a change may stand still before a command gives up on it, unless told otherwise. */
     public static final Duration USUAL_PATIENCE = Duration.ofMinutes(10);
-
-    /** What to add to any failure that leaves a change unfinished. */
-    public static final String STILL_UNDER_WAY =
-            " The change stays under way; see 'ringway cluster status', 'resume' and 'abort'.";
 
     private static final long POLL_MILLIS = 100;
     private static final double SECONDS_BETWEEN_LINES = 2;
@@ -55,23 +47,7 @@ public final class Following {
         if (begun.storeChange().isEmpty()) {
             return begun;
         }
-        ClusterMap last;
-        try {
-            last = watch();
-        } catch (HomeException e) {
-            throw CommandFailure.failed(e.getMessage() + "." + STILL_UNDER_WAY);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw CommandFailure.failed("interrupted." + STILL_UNDER_WAY);
-        }
-        last.history().stream()
-                .filter(event -> event.epoch() > begun.epoch())
-                .filter(event -> !List.of("enrol", "throttle").contains(event.kind()))
-                .findFirst()
-                .filter(event -> event.kind().equals("abort"))
-                .ifPresent(abort -> {
-                    throw CommandFailure.failed(abort.by() + " aborted the change in epoch " + abort.epoch());
-                });
+        ClusterMap last = Endings.await(begun, this::watch);
         console.say("Copied " + Words.bytes((double) last.roster().orElseThrow().copiedBytes()) + " in all, and waited "
                 + Words.duration(seconds()) + ".");
         return last;
@@ -107,23 +83,18 @@ public final class Following {
         if (readings.size() > READINGS_IN_RATE) {
             readings.remove();
         }
-        String line = amounts(progress) + pace(readings.getFirst(), now) + obstacles(progress);
+        String obstacles = StoreProgressReport.obstacles(progress);
+        // While something is in the way, the slots that can move say nothing of when it will end.
+        String line = StoreProgressReport.amounts(progress)
+                + (obstacles.isEmpty() ? pace(readings.getFirst(), now) : obstacles);
         if (now.at - movedAt > (double) patience.toMillis() / 1000) {
-            throw CommandFailure.failed(
-                    "nothing has moved for " + Words.duration(now.at - movedAt) + ". " + line + STILL_UNDER_WAY);
+            throw Endings.unfinished("nothing has moved for " + Words.duration(now.at - movedAt) + ". " + line);
         }
         if (!line.equals(said) || now.at - saidAt >= SECONDS_BETWEEN_REPEATS) {
             console.say(line);
             said = line;
             saidAt = now.at;
         }
-    }
-
-    private static String amounts(StoreProgress progress) {
-        return "Copied " + Words.bytes((double) progress.copiedBytes()) + " of about "
-                + Words.bytes((double) progress.expectedBytes()) + ", and moved "
-                + Words.count(progress.slots() - progress.slotsLeft()) + " of " + Words.count(progress.slots(), "slot")
-                + ".";
     }
 
     private static String pace(Reading from, Reading to) {
@@ -137,26 +108,6 @@ public final class Following {
                 ? (double) to.progress.slotsLeft() / slots
                 : (double) (to.progress.expectedBytes() - to.progress.copiedBytes()) / (double) bytes;
         return " " + Words.bytes((double) bytes / seconds) + "/s, " + Words.duration(rounds * seconds) + " left.";
-    }
-
-    private static String obstacles(StoreProgress progress) {
-        StoreChange change = progress.change();
-        StringBuilder text = new StringBuilder();
-        if (change.throttle().equals(Throttle.PAUSE)) {
-            text.append(" Paused; go on with 'ringway cluster throttle auto'.");
-        }
-        if (!progress.awaited().isEmpty()) {
-            text.append(" Waiting for ")
-                    .append(Words.list(
-                            progress.awaited().stream().map(Member::name).toList()))
-                    .append(" to start.");
-        }
-        if (progress.withoutQuorum() > 0) {
-            text.append(" Too few replicas are running for ")
-                    .append(Words.count(progress.withoutQuorum(), "slot"))
-                    .append("; start them, or if their disks are gone see 'ringway cluster accept-loss'.");
-        }
-        return text.toString();
     }
 
     private double seconds() {

@@ -48,6 +48,11 @@ public record StoreChangeReport(
         if (!down.isEmpty()) {
             warnings.add("Slots go to " + Words.list(down) + ", and wait until each is running or has been replaced.");
         }
+        int stuck = new Seating(begun)
+                .withoutQuorum(base.attendance().running(begun.roster().orElseThrow()));
+        if (stuck > 0) {
+            warnings.add(StoreProgressReport.withoutQuorum(stuck));
+        }
         int replicas = Math.min(origin.defaultReplicas(), begun.placement().defaultReplicas());
         return new StoreChangeReport(
                 what,

@@ -61,11 +61,8 @@ final class BackupCommand implements Runnable {
         if (piped && json) {
             throw CommandFailure.badInput("the backup and --json cannot share standard output");
         }
-        if (!piped && Files.exists(file) && !(replace && Files.isRegularFile(file))) {
-            throw CommandFailure.badInput(file
-                    + (Files.isRegularFile(file)
-                            ? " exists; choose another name, or give --replace"
-                            : " is not a file"));
+        if (!piped) {
+            requireFreeToWrite();
         }
         Contents contents = store.with(running -> {
             try {
@@ -79,6 +76,28 @@ final class BackupCommand implements Runnable {
             console.say("Backed up " + describe(contents));
         } else {
             print(console, json, "Backed up ", contents);
+        }
+    }
+
+    private void requireFreeToWrite() {
+        if (!Files.exists(file)) {
+            if (!Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
+                throw new InputException(file.toString(), "its folder does not exist");
+            }
+        } else if (!Files.isRegularFile(file)) {
+            throw CommandFailure.badInput(InputException.quote(file.toString()) + " is not a file");
+        } else if (store.files().anyMatch(this::isTheFile)) {
+            throw CommandFailure.badInput("the backup would overwrite " + file + ", which this command reads");
+        } else if (!replace) {
+            throw CommandFailure.badInput(file + " exists; choose another name, or give --replace");
+        }
+    }
+
+    private boolean isTheFile(Path other) {
+        try {
+            return Files.isSameFile(file, other);
+        } catch (IOException e) {
+            return false; // Reading it will say what is wrong.
         }
     }
 

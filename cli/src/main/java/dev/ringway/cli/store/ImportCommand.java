@@ -9,7 +9,9 @@ import dev.ringway.store.transfer.RedisSource;
 import dev.ringway.store.transfer.Transfers;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -87,14 +89,17 @@ final class ImportCommand implements Callable<Integer> {
         if (passwordFile != null && !url.password().isEmpty()) {
             throw CommandFailure.badInput("give the source's password either in its URL or with --from-password-file");
         }
+        Optional<SSLContext> encryption = LoginOptions.encryption(url.tls(), new Tls(certificate, key, authorities));
         return new Login(
                 user == null ? url.user() : user,
                 url.password().isEmpty()
                         ? LoginOptions.password(passwordFile, "RINGWAY_FROM_PASSWORD")
                         : url.password(),
-                LoginOptions.encryption(url.tls(), new Tls(certificate, key, authorities)),
+                encryption,
                 "give --from-password-file or set RINGWAY_FROM_PASSWORD",
-                "write rediss:// or give --from-ca");
+                encryption.isEmpty()
+                        ? "if it uses TLS, write rediss:// or give --from-ca"
+                        : "if it asks for a client certificate, give --from-cert and --from-key");
     }
 
     private static List<String> otherDatabases(RedisSource redis, RedisUrl url) {

@@ -11,12 +11,10 @@ import dev.ringway.store.folder.DataFolder;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -27,6 +25,9 @@ import picocli.CommandLine.Option;
 final class LocalStore {
     static final long POLL_MILLIS = 20;
     private static final String SETTINGS = "node.yml";
+    // In a session of its own, so that Ctrl-C at the command that started it does not reach it. macOS has no setsid.
+    private static final String DETACH =
+            "trap '' HUP; command -v setsid >/dev/null && exec setsid \"$@\"; trap '' INT; exec \"$@\"";
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
 
     @Option(names = "--dir", paramLabel = "DIR", description = "The store's folder. Default: ringway-data.")
@@ -45,7 +46,7 @@ final class LocalStore {
     }
 
     Path keptMapOf(String node) {
-        return folderOf(node).resolve("last-map.json");
+        return DataFolder.keptMapIn(folderOf(node));
     }
 
     /** Returns the names of the nodes that have a folder, whether or not they are still in the map. */
@@ -61,17 +62,11 @@ final class LocalStore {
         }
     }
 
-    /** Makes a folder that only its owner can enter, unless it exists. */
-    static void makeFolder(Path folder) {
+    void makeFolder() {
         try {
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(
-                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            }
-        } catch (FileAlreadyExistsException e) {
-            throw new InputException(folder.toString(), "it is a file, not a folder");
+            DataFolder.makePrivate(dir);
         } catch (IOException e) {
-            throw InputException.of(folder.toString(), e);
+            throw InputException.of(dir.toString(), e);
         }
     }
 
@@ -82,11 +77,11 @@ final class LocalStore {
             throw CommandFailure.failed("nodes can be started only through the ringway script");
         }
         Path settings = folderOf(node).resolve(SETTINGS).toAbsolutePath();
-        makeFolder(folderOf(node));
         try {
+            DataFolder.makePrivate(folderOf(node));
             writeOnce(dir.resolve("secret"), UUID.randomUUID() + "\n");
             writeOnce(settings, "name: " + node + "\nmap: ../map.json\ndata: .\nsecret_file: ../secret\n");
-            return new ProcessBuilder("nohup", launcher, "node", "--config", settings.toString())
+            return new ProcessBuilder("sh", "-c", DETACH, "sh", launcher, "node", "--config", settings.toString())
                     .redirectInput(new File("/dev/null"))
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(logOf(node).toFile()))
                     .redirectErrorStream(true)
@@ -144,28 +139,7 @@ final class LocalStore {
             Thread.sleep(POLL_MILLIS);
         }
         stop(nodes);
-        nodes.stream().filter(nodesOnDisk()::contains).forEach(this::deleteData);
-    }
-
-    private void deleteData(String node) {
-        Path folder = folderOf(node);
-        // With the dot, as the folder may be a link to another disk.
-        Path inside = folder.resolve(".");
-        try (Stream<Path> files = Files.walk(inside)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                if (isNodes(inside.relativize(file))) {
-                    Files.delete(file);
-                }
-            }
-            // Last, so that a command that was cut short here does it all again.
-            Files.deleteIfExists(keptMapOf(node));
-        } catch (IOException e) {
-            throw InputException.of(folder.toString(), e);
-        }
-    }
-
-    private static boolean isNodes(Path inFolder) {
-        return inFolder.getName(0).toString().matches("rocksdb|librocksdb.*|identity\\.yml|inode|lock|pid|ready");
+        nodes.stream().filter(nodesOnDisk()::contains).map(this::folderOf).forEach(DataFolder::erase);
     }
 
     /** Stops nodes, and kills any that takes too long. Returns the names of those that were running. */

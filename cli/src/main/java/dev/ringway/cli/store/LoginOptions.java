@@ -6,7 +6,9 @@ import dev.ringway.net.transport.Tls;
 import dev.ringway.store.client.Login;
 import dev.ringway.store.client.ServerException;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -49,12 +51,19 @@ public final class LoginOptions {
     Path key;
 
     public Login login() {
+        Optional<SSLContext> encryption = encryption(tls, new Tls(certificate, key, authorities));
         return new Login(
                 "",
                 password(passwordFile, "RINGWAY_PASSWORD"),
-                encryption(tls, new Tls(certificate, key, authorities)),
+                encryption,
                 "give --password-file or set RINGWAY_PASSWORD",
-                "give --tls or --ca");
+                encryption.isEmpty()
+                        ? "if it uses TLS, give --tls or --ca"
+                        : "if it asks for a client certificate, give --cert and --key");
+    }
+
+    Stream<Path> files() {
+        return Stream.of(passwordFile, authorities, certificate, key).filter(Objects::nonNull);
     }
 
     /** Returns the first line of a file, which may be a node's own, or else the variable. */

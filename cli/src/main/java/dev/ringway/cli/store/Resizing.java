@@ -19,7 +19,7 @@ import java.util.List;
 /** The nodes of a local store of each size: {@code node-1} on the first port, and so on upward. */
 final class Resizing {
     static final int COPIES = 3;
-    static final String NAME = "node-[1-9]\\d{0,3}";
+    private static final String NAME = "node-[1-9]\\d{0,3}";
 
     private static final int MOST_NODES = 32;
     private static final int LAST_PORT = 65_535;
@@ -28,6 +28,11 @@ final class Resizing {
 
     static SlotTable firstTable(int count, int firstPort) {
         return Planner.table(resized(List.of(), count, firstPort), Math.min(COPIES, count));
+    }
+
+    /** Returns whether {@code up} could have named a node. */
+    static boolean isLocal(String name) {
+        return name.matches(NAME);
     }
 
     /** Returns the change to another size. A store of one or two nodes gains copies as it grows, and none loses any. */
@@ -49,6 +54,7 @@ final class Resizing {
     /** Returns the port that {@code node-1} has, or would have. */
     static int firstPort(Topology nodes) {
         Node first = nodes.nodes().stream()
+                .filter(node -> isLocal(node.name()))
                 .min(Comparator.comparingInt(Resizing::number))
                 .orElseThrow();
         return Address.parse(first.address()).port() - number(first) + 1;

@@ -8,9 +8,11 @@ import dev.ringway.net.transport.Address;
 import dev.ringway.net.wire.ProtocolException;
 import dev.ringway.store.client.ServerException;
 import dev.ringway.store.transfer.Store;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,6 +47,18 @@ final class StoreOptions {
         }
     }
 
+    /** Returns the files that say where the store is and let a command in. */
+    Stream<Path> files() {
+        Stream<Path> map = Stream.of(home())
+                .filter(home -> !home.isEmpty() && !home.contains("://"))
+                .map(Path::of);
+        return Stream.concat(map, login.files());
+    }
+
+    private String home() {
+        return where != null ? where : System.getenv().getOrDefault("RINGWAY_MAP", "");
+    }
+
     private Store connect() {
         if (!nodes.isEmpty()) {
             if (where != null) {
@@ -52,7 +66,7 @@ final class StoreOptions {
             }
             return new Store(nodes.stream().map(StoreOptions::address).toList(), login.login(), "");
         }
-        String home = where != null ? where : System.getenv().getOrDefault("RINGWAY_MAP", "");
+        String home = home();
         if (home.isEmpty()) {
             throw CommandFailure.badInput(
                     "say which store: --map ringway-data/map.json, or any node, as in --node 127.0.0.1:7001");

@@ -10,6 +10,7 @@ import dev.ringway.cluster.Change;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
 import dev.ringway.cluster.Roster;
+import dev.ringway.cluster.StoreProgress;
 import dev.ringway.cluster.Throttle;
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.StoreCluster;
@@ -22,8 +23,10 @@ import dev.ringway.placement.Topology;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.report.ChangeReport.Outcome;
 import dev.ringway.report.Json;
+import dev.ringway.report.page.Words;
 import dev.ringway.store.folder.NodeFailure;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,8 +44,10 @@ import tools.jackson.core.JsonGenerator;
 final class UpCommand implements Runnable {
     private static final int USUAL_NODES = 3;
     private static final int USUAL_PORT = 7001;
+    private static final Duration FOR_A_LATE_REGISTRATION = Duration.ofSeconds(10);
 
     private final Console console;
+    private List<String> strangers = List.of();
 
     @Option(names = "--nodes", paramLabel = "N", description = "How many nodes. Default: 3, or as many as there are.")
     @Nullable
@@ -89,7 +94,7 @@ final class UpCommand implements Runnable {
     private SlotTable prepareNew() {
         int count = nodes == null ? USUAL_NODES : nodes;
         SlotTable table = Resizing.firstTable(count, port == null ? USUAL_PORT : port);
-        LocalStore.makeFolder(store.dir);
+        store.makeFolder();
         if (!store.nodesOnDisk().isEmpty()) {
             throw CommandFailure.failed(
                     store.map() + " is missing, but nodes have data there; put it back, as a copy of "
@@ -104,9 +109,8 @@ final class UpCommand implements Runnable {
     private ClusterMap requireLocal(ClusterMap map) {
         Topology topology = map.placement().topology();
         if (!(map.placement() instanceof SlotTable)
-                || !topology.nodes().stream()
-                        .allMatch(
-                                node -> node.name().matches(Resizing.NAME) && Address.isHostAndPort(node.address()))) {
+                || topology.nodes().stream().noneMatch(node -> Resizing.isLocal(node.name()))
+                || !topology.nodes().stream().map(Node::address).allMatch(Address::isHostAndPort)) {
             throw CommandFailure.badInput(store.map() + " was not made by 'ringway up'; choose another --dir");
         }
         if (port != null && port != Resizing.firstPort(topology)) {
@@ -119,9 +123,10 @@ final class UpCommand implements Runnable {
     private void bringUp(Cluster cluster, ClusterMap found) throws InterruptedException {
         store.retire(
                 store.nodesOnDisk().stream().filter(store::hasSeenItselfLeave).toList());
+        strangers = strangers(cluster.state());
         Optional<Change> resize = Optional.ofNullable(nodes)
                 .filter(count -> count != found.placement().topology().size())
-                .map(count -> Resizing.to(count, found.placement()));
+                .map(count -> resizing(count, found.placement()));
         Placement goal = resize.map(change -> change.applyTo(found.placement())).orElse(found.placement());
         List<String> present = Stream.concat(names(found.placement()).stream(), memberNames(found).stream())
                 .distinct()
@@ -150,6 +155,34 @@ final class UpCommand implements Runnable {
         report(map, processes.serve(names(map.placement())));
     }
 
+    /** Returns the nodes that someone runs by hand, from folders of their own. */
+    private List<String> strangers(ClusterState state) {
+        List<String> onDisk = store.nodesOnDisk();
+        return state.map().roster().stream()
+                .flatMap(roster -> roster.members().stream())
+                .filter(member ->
+                        !onDisk.contains(member.name()) && state.attendance().isRunning(member))
+                .map(Roster.Member::name)
+                .distinct()
+                .toList();
+    }
+
+    private Change resizing(int count, Placement before) {
+        List<String> others = before.topology().nodes().stream()
+                .map(Node::name)
+                .filter(name -> !isOwn(name))
+                .toList();
+        if (!others.isEmpty()) {
+            throw CommandFailure.badInput("'ringway up' does not run " + Words.list(others)
+                    + ", so change this store's size with 'ringway cluster add' or 'remove'");
+        }
+        return Resizing.to(count, before);
+    }
+
+    private boolean isOwn(String node) {
+        return Resizing.isLocal(node) && !strangers.contains(node);
+    }
+
     private ClusterMap begin(Cluster cluster, Change change, Placement plannedOn) {
         ClusterState state = cluster.state();
         if (!state.map().placement().equals(plannedOn)) {
@@ -162,23 +195,32 @@ final class UpCommand implements Runnable {
     }
 
     private ClusterMap follow(Cluster cluster, ClusterMap begun) {
-        return new Following(console, cluster, Following.USUAL_PATIENCE).await(begun);
+        // Every node that can be started has been, so no quorum will come of waiting.
+        boolean stuck = StoreProgress.of(cluster.state())
+                .filter(progress -> progress.withoutQuorum() > 0)
+                .isPresent();
+        return new Following(console, cluster, stuck ? FOR_A_LATE_REGISTRATION : Following.USUAL_PATIENCE).await(begun);
     }
 
-    private static List<String> names(Placement placement) {
-        return placement.topology().nodes().stream().map(Node::name).toList();
+    private List<String> names(Placement placement) {
+        return placement.topology().nodes().stream()
+                .map(Node::name)
+                .filter(this::isOwn)
+                .toList();
     }
 
-    private static List<String> memberNames(ClusterMap map) {
+    private List<String> memberNames(ClusterMap map) {
         return map.roster().stream()
                 .flatMap(roster -> roster.members().stream())
                 .map(Roster.Member::name)
-                .filter(name -> name.matches(Resizing.NAME))
+                .filter(this::isOwn)
                 .toList();
     }
 
     private void report(ClusterMap map, Map<String, Long> pids) {
-        List<Node> all = map.placement().topology().nodes();
+        List<Node> all = map.placement().topology().nodes().stream()
+                .filter(node -> pids.containsKey(node.name()))
+                .toList();
         if (json) {
             try (JsonGenerator out = Json.open(console.out())) {
                 out.writeStartObject().writeNumberProperty("epoch", map.epoch());
@@ -195,7 +237,7 @@ final class UpCommand implements Runnable {
             all.forEach(node ->
                     console.print(node.name() + "  " + node.address() + "  pid " + pids.get(node.name()) + "\n"));
         }
-        String first = all.get(0).address();
+        String first = map.placement().topology().node(0).address();
         console.say("The store is up, in " + store.dir + ". Try: redis-cli -p "
                 + Address.parse(first).port() + ", or open http://" + first + "/");
     }

@@ -15,6 +15,10 @@ import dev.ringway.membership.StoreCluster;
 import dev.ringway.membership.home.Home;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.testing.Await;
+import dev.ringway.testing.Checkout;
+import dev.ringway.testing.HomeServer;
+import dev.ringway.testing.Ports;
+import dev.ringway.testing.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,17 +36,25 @@ import tools.jackson.databind.JsonNode;
 class StoreChangeCommandTest {
     private final Map<String, Follower> running = new HashMap<>();
     private Path map;
+    private String where;
     private Home home;
     private Cluster store;
 
     @BeforeEach
     void makeStore(@TempDir Path folder) throws IOException {
         map = folder.resolve("map.json");
+        makeStore(folder, map.toString(), "h:");
+    }
+
+    /** Each node's address is the prefix and a digit. */
+    private void makeStore(Path folder, String place, String prefix) throws IOException {
+        where = place;
         Path servers = Files.writeString(
-                folder.resolve("servers.csv"), "name,address,rack\na,h:1,east\nb,h:2,west\nc,h:3,north\nd,h:4,north\n");
+                folder.resolve("servers.csv"),
+                "name,address,rack\na,h:1,east\nb,h:2,west\nc,h:3,north\nd,h:4,north\n".replace("h:", prefix));
         cluster("init", "--servers", servers, "--algorithm", "slots", "--replicas", 3)
                 .text();
-        home = Home.open(map.toString());
+        home = Home.open(where);
         store = new Cluster(home);
         ClusterMap first = store.map();
         Roster roster = Roster.of((SlotTable) first.placement());
@@ -70,7 +82,7 @@ class StoreChangeCommandTest {
     }
 
     private Cli cluster(Object... args) {
-        return Cli.run(Stream.of(List.of("cluster"), List.of(args), List.of("--map", map))
+        return Cli.run(Stream.of(List.of("cluster"), List.of(args), List.of("--map", where))
                 .flatMap(List::stream)
                 .toArray());
     }
@@ -92,6 +104,8 @@ class StoreChangeCommandTest {
         cluster("weight", "b=0").assertRefused("in 3 racks");
         cluster("replace", "a", "e", "--address", "h:5", "--rack", "west").assertRefused("in 3 racks");
         cluster("add", "e").assertRefused("needs an address");
+        cluster("add", "e", "--address", "0.0.0.0:7001").assertRefused("cannot reach e", "listen");
+        cluster("add", "e", "--address", "[::]:7001").assertRefused("cannot reach e");
         cluster("add", "e", "--address", "h:1").assertRefused("h:1");
         cluster("add", "h:5", "--throttle", "0").assertRefused("auto, none or pause");
         cluster("add", "h:5", "--over", "1m").assertRefused("--throttle");
@@ -154,5 +168,55 @@ class StoreChangeCommandTest {
         Await.until("a node has it", () -> store.state().processes().get(0).epoch() == 3);
         Files.write(map, old);
         assertFailed(cluster("remove", "c"), "holds epoch 3");
+    }
+
+    @Test
+    void aReplacementThatCannotHelpSaysSo() {
+        stop("a");
+        assertThat(cluster("replace", "a", "a", "--dry-run").prose()).doesNotContain("accept-loss");
+        stop("b");
+        assertThat(cluster("replace", "a", "a", "--dry-run").prose()).contains("Too few replicas", "accept-loss");
+    }
+
+    @Test
+    void steeringSaysHowFarTheChangeHasCome() {
+        assertThat(cluster("resume").text()).startsWith("No change is under way.\nEpoch 2, 4 nodes.");
+        cluster("remove", "d", "--no-wait").text();
+        assertThat(cluster("throttle", "pause").prose())
+                .startsWith("Under way: remove d. Copied 0 B")
+                .contains("Paused");
+        assertThat(cluster("throttle", "auto", "--json")
+                        .json()
+                        .at("/change/slots_left")
+                        .asInt())
+                .isPositive();
+    }
+
+    @Test
+    void aNodesOwnCopyOfTheMapIsNeverChanged() throws IOException {
+        Path kept = Files.copy(map, map.resolveSibling("last-map.json"));
+        Files.createFile(map.resolveSibling("identity.yml"));
+        where = kept.toString();
+        cluster("remove", "d", "--no-wait").assertRefused("a node's own copy");
+        cluster("abort").assertRefused("a node's own copy");
+        assertThat(kept).hasSameTextualContentAs(map);
+    }
+
+    @Test
+    void aRepairWaitsForTheLeaseOfANodeThatHasJustDied(@TempDir Path folder) throws IOException {
+        stopAll();
+        try (HomeServer etcd = HomeServer.etcd(folder)) {
+            // The nodes are registered, but nothing listens on their ports.
+            makeStore(folder, etcd.where("store"), "127.0.0.1:" + (Ports.freeRun(20) / 10 + 1));
+            String launcher = Checkout.path("ringway").toString();
+            try (Program replace = Program.start(folder, launcher, "cluster", "replace", "d", "d", "--map", where)) {
+                replace.awaitOutput("There is no answer from d");
+                stop("d");
+                assertThat(replace.awaitExit()).as(replace.output()).isZero();
+                assertThat(underWay().leaving()).containsExactly(4L);
+            } finally {
+                stopAll();
+            }
+        }
     }
 }

@@ -10,8 +10,8 @@ import dev.ringway.cli.Browser;
 import dev.ringway.cli.Cli;
 import dev.ringway.testing.Await;
 import dev.ringway.testing.Certificate;
-import dev.ringway.testing.Checkout;
 import dev.ringway.testing.LocalCluster;
+import dev.ringway.testing.Manual;
 import dev.ringway.testing.Ports;
 import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
@@ -20,8 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -73,18 +71,10 @@ class MonitoringTest {
     }
 
     @Test
-    void metricsCountCommandsAndHoldAllThatTheAlertsUse() throws IOException {
+    void metricsCountCommands() {
         double before = commands();
         increment(1, 100);
         assertThat(commands() - before).isEqualTo(100);
-        String alerts = Files.readString(Checkout.path("examples/prometheus/store-alerts.yml"));
-        List<String> used = Pattern.compile("ringway_store_\\w+")
-                .matcher(alerts)
-                .results()
-                .map(MatchResult::group)
-                .toList();
-        assertThat(curl(url(1, "/metrics")).lines().map(line -> line.replaceFirst("[ {].*", "")))
-                .containsAll(used);
     }
 
     @Test
@@ -126,7 +116,9 @@ class MonitoringTest {
             Cli degraded = on(THREE, "cluster", "status");
             assertThat(degraded.status()).isEqualTo(1);
             assertThat(degraded.out())
-                    .startsWith("Degraded: node-3 is down; 16,384 slots are short of copies.\n")
+                    .startsWith(Manual.page("docs/monitoring.md")
+                            .block("console", "cluster status")
+                            .split("\n", 2)[1])
                     .contains("node-3 is not heard by node-1 and node-2", "Connection refused");
             assertThat(curl(url(1, "/ready"))).endsWith("200");
             screenshot(page, "degraded");

@@ -11,7 +11,7 @@ import javax.net.ssl.SSLContext;
  * @param user empty for the default user
  * @param password empty if there is none
  * @param passwordHint how the user gives a password, for the message that asks for one
- * @param tlsHint how the user turns TLS on, likewise
+ * @param tlsHint what the user may have left out of TLS, for when a server hangs up at once
  */
 public record Login(String user, String password, Optional<SSLContext> tls, String passwordHint, String tlsHint) {
     /** Throws an {@link IllegalArgumentException} if a file cannot be used. */

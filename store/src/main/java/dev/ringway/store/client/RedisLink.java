@@ -94,11 +94,11 @@ public final class RedisLink implements AutoCloseable {
         try {
             read();
         } catch (ServerException e) {
-            // A server that expects TLS hangs up on plain text.
-            boolean hungUp = login.tls().isEmpty() && e.getCause() != null;
-            throw hungUp
-                    ? new ServerException(Kind.HUNG_UP, e.getMessage() + "; if it uses TLS, " + login.tlsHint())
-                    : e;
+            // A server hangs up on plain text if it expects TLS, and in TLS 1.3 only now if it wants a certificate.
+            throw e.getCause() == null
+                    ? e
+                    : new ServerException(
+                            e.mayPass() ? Kind.HUNG_UP : e.kind(), e.getMessage() + "; " + login.tlsHint());
         }
         byte[] password = login.password().getBytes(UTF_8);
         if (password.length > 0) {

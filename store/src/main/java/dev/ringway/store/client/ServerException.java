@@ -6,7 +6,7 @@ public final class ServerException extends RuntimeException {
     public enum Kind {
         /** Trying again may help. */
         PASSING,
-        /** It closed the connection at once: it is stopping, or expects TLS. Trying again may help. */
+        /** It closed the connection at once: it is stopping, or expects TLS or a certificate. Trying again may help. */
         HUNG_UP,
         /** The password or TLS does not fit. */
         LOGIN,

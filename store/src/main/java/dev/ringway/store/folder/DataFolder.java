@@ -12,12 +12,16 @@ import dev.ringway.formats.map.MapFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** A node's data folder, which one process at a time has open. */
 public final class DataFolder implements AutoCloseable {
@@ -27,6 +31,8 @@ public final class DataFolder implements AutoCloseable {
     private static final String IDENTITY = "identity.yml";
     private static final String INODE = "inode";
     private static final String MAP = "last-map.json";
+    private static final String DATABASE = "rocksdb";
+    private static final String LIBRARY = "librocksdb";
 
     private final Path path;
     private final FileChannel lock;
@@ -39,10 +45,7 @@ public final class DataFolder implements AutoCloseable {
     /** Makes the folder if need be, for its owner alone, and takes it for this process. */
     public static DataFolder open(Path path) {
         try {
-            if (!Files.isDirectory(path)) {
-                Files.createDirectories(
-                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            }
+            makePrivate(path);
             DataFolder folder = new DataFolder(path, FileChannel.open(path.resolve(LOCK), CREATE, WRITE));
             if (!tryLock(folder.lock)) {
                 folder.lock.close();
@@ -58,6 +61,46 @@ public final class DataFolder implements AutoCloseable {
         } catch (IOException e) {
             throw failure(path, e);
         }
+    }
+
+    /** Makes a folder that only its owner can enter, unless it exists. */
+    public static void makePrivate(Path path) throws IOException {
+        try {
+            if (!Files.isDirectory(path)) {
+                Files.createDirectories(
+                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            }
+        } catch (FileAlreadyExistsException e) {
+            throw new InputException(path.toString(), "it is a file, not a folder");
+        }
+    }
+
+    /** Deletes what a node has stored in a folder that no process has open, and leaves any other files. */
+    public static void erase(Path path) {
+        Set<String> own = Set.of(DATABASE, IDENTITY, INODE, LOCK, PID, READY);
+        // With the dot, as the folder may be a link to another disk.
+        Path inside = path.resolve(".");
+        try (Stream<Path> files = Files.walk(inside)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                String entry = inside.relativize(file).getName(0).toString();
+                if (own.contains(entry) || entry.startsWith(LIBRARY)) {
+                    Files.delete(file);
+                }
+            }
+            // Last, since it is what shows that the node has left.
+            Files.deleteIfExists(keptMapIn(path));
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+
+    public static Path keptMapIn(Path path) {
+        return path.resolve(MAP);
+    }
+
+    /** Returns whether a file is the copy of the map in a node's folder. */
+    public static boolean isKeptMap(Path file) {
+        return file.endsWith(MAP) && Files.exists(file.resolveSibling(IDENTITY));
     }
 
     private static boolean tryLock(FileChannel channel) throws IOException {
@@ -93,7 +136,7 @@ public final class DataFolder implements AutoCloseable {
     }
 
     public Path database() {
-        return path.resolve("rocksdb");
+        return path.resolve(DATABASE);
     }
 
     /** Returns whose the folder is, unless it is new. */
@@ -103,17 +146,12 @@ public final class DataFolder implements AutoCloseable {
 
     public void adopt(Identity identity) {
         write(IDENTITY, identity.toBytes());
-        requireOriginal("");
+        write(INODE, inode());
     }
 
     /** Refuses a folder that was copied or restored, which may have forgotten what the original promised. */
     public void requireOriginal(String node) {
-        long inode;
-        try {
-            inode = (Long) Files.getAttribute(path.resolve(IDENTITY), "unix:ino");
-        } catch (IOException e) {
-            throw failure(path, e);
-        }
+        long inode = inode();
         OptionalLong recorded = number(path.resolve(INODE));
         if (recorded.isEmpty()) {
             write(INODE, inode);
@@ -122,6 +160,14 @@ public final class DataFolder implements AutoCloseable {
                     path + " is a copy. If it was made after the node last ran, delete " + path.resolve(INODE)
                             + " and start again. If it is older, it has forgotten writes",
                     node);
+        }
+    }
+
+    private long inode() {
+        try {
+            return (Long) Files.getAttribute(path.resolve(IDENTITY), "unix:ino");
+        } catch (IOException e) {
+            throw failure(path, e);
         }
     }
 

@@ -16,13 +16,17 @@ public final class NodeFailure extends RuntimeException {
 
     /** For a disk that has lost or may have lost what it promised, and so must never vote again. */
     public static NodeFailure needsReplacing(String cause, String node) {
-        return new NodeFailure(
-                cause + ". The other replicas have its data: empty the folder, run 'ringway cluster replace " + node
-                        + " " + node + START_AGAIN);
+        return new NodeFailure(cause
+                + ". To fill it from the other replicas, move aside what the folder holds, run 'ringway cluster replace "
+                + forShell(node) + " " + forShell(node) + START_AGAIN);
+    }
+
+    private static String forShell(String word) {
+        return word.replaceAll("[\\p{ASCII}&&[^\\w@%+=:,./-]]", "\\\\$0");
     }
 
     /** Returns the message, with any command in it completed by where the map is. */
     public String messageFor(String map) {
-        return String.valueOf(getMessage()).replace(START_AGAIN, " --map " + map + START_AGAIN);
+        return String.valueOf(getMessage()).replace(START_AGAIN, " --map " + forShell(map) + START_AGAIN);
     }
 }

@@ -122,21 +122,25 @@ public final class Diagnosis {
     }
 
     private void findProblems() {
-        slotProblem(slotsDown, "without a quorum", "Their keys are refused until most of their replicas are back.");
+        slotProblem(
+                slotsDown,
+                "without a quorum",
+                "Their keys are refused until most of their replicas are back. If those disks are gone, see"
+                        + " 'ringway cluster accept-loss'.");
         Predicate<Member> down = member -> stateOf(member) == State.DOWN;
         nodeProblem(
                 down.and(member -> !roster.isLeaving(member)),
                 "down",
-                "Start it again; if its disk is lost, use 'ringway cluster replace'.");
+                "Start a node again, or if its disk is lost, use 'ringway cluster replace'.");
         nodeProblem(down.and(roster::isLeaving), "down and leaving", "The change under way makes new copies.");
         nodeProblem(
                 member -> member.isVacant() && !roster.isLeaving(member),
                 "not started",
-                "Start it with 'ringway node' and an empty folder.");
+                "A new node starts with 'ringway node' and an empty folder.");
         nodeProblem(
                 member -> stateOf(member) == State.NO_ANSWER,
                 "not answering here",
-                "Other nodes hear it, so look at the network.");
+                "Other nodes are answered, so look at the network, the password and the certificates here.");
         slotProblem(slotsShort, "short of copies", "They serve, but one more failure may stop them.");
         nodeProblem(
                 member -> alive.contains(member.id()) && !suspectersOf(member).isEmpty(),

@@ -79,8 +79,8 @@ public final class StoreStatus implements Report {
                         .map(problem -> problem.what() + ". " + problem.advice())
                         .toList()));
         blocks.add(nodes());
-        blocks.add(new Block.Notes("Suspects", suspects()));
         blocks.add(facts());
+        blocks.add(new Block.Notes("Suspects", suspects()));
         blocks.add(new Block.Notes(
                 "Change under way", map.storeChange().map(this::change).orElse(List.of())));
         blocks.addAll(StatusPictures.of(diagnosis));
@@ -162,7 +162,7 @@ public final class StoreStatus implements Report {
         List<String> sentences = new ArrayList<>();
         for (Member member : members) {
             List<String> suspecters = diagnosis.suspectersOf(member);
-            if (!suspecters.isEmpty()) {
+            if (!suspecters.isEmpty() && !member.isVacant()) {
                 sentences.add(member.name() + " is not heard by " + Words.list(suspecters) + ".");
             }
             diagnosis.silenceOf(member).ifPresent(cause -> sentences.add(member.name() + " at " + cause + "."));

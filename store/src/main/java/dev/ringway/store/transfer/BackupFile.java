@@ -29,6 +29,8 @@ import java.util.zip.ZipException;
 
 /** A backup on disk, in the {@link BackupFormat}. Every failure is an {@link InputException}. */
 public final class BackupFile implements AutoCloseable {
+    private static final String GZIP_MAGIC = "\u001f\u008b";
+
     private final String name;
     // Held throughout, so that what is restored is what was checked, even if the next backup replaces the file.
     private final FileChannel channel;
@@ -36,6 +38,9 @@ public final class BackupFile implements AutoCloseable {
 
     public BackupFile(Path path) {
         name = path.toString();
+        if (Files.isDirectory(path)) {
+            throw new InputException(name, "it is a folder; name the file that 'ringway backup' wrote");
+        }
         if (Files.exists(path) && !Files.isRegularFile(path)) {
             throw new InputException(name, "it is not a file; a backup is read twice, so save a pipe to a file first");
         }
@@ -75,6 +80,9 @@ public final class BackupFile implements AutoCloseable {
         String text = Bytes.text(head, 0, head.length);
         if (text.startsWith("REDIS") || text.startsWith("VALKEY")) {
             throw new InputException(name, "it is an RDB file; start a Redis on it, and use 'ringway import'");
+        }
+        if (text.startsWith(GZIP_MAGIC)) {
+            throw new InputException(name, "it is a gzip file; unpack it first");
         }
         if (MAGIC.startsWith(text)) {
             throw damaged();

@@ -40,6 +40,7 @@ final class KeyReader {
     private final Expiry expiry;
     private final Consumer<Entry> sink;
     private final BiConsumer<byte[], String> leftOut;
+    private int keysAPage = KEYS_A_PAGE;
     private int keysARound = 1;
     private int keysAwaited;
 
@@ -54,15 +55,28 @@ final class KeyReader {
     void readAll(boolean anyTypes) {
         String cursor = "0";
         do {
-            String from = cursor;
-            List<Frame> page = server.attempt(link -> link.call("SCAN", from, "COUNT", Integer.toString(KEYS_A_PAGE)))
-                    .items();
+            List<Frame> page = page(cursor);
             cursor = page.get(0).text();
             List<byte[]> keys = page.get(1).items().stream()
                     .map(key -> Bytes.of(key.text()))
                     .toList();
             fetch(anyTypes ? storable(keys) : new ArrayDeque<>(keys));
         } while (!cursor.equals("0"));
+    }
+
+    /** Asks for fewer keys where their names are so long that a page is too large to read. */
+    private List<Frame> page(String cursor) {
+        while (true) {
+            try {
+                return server.attempt(link -> link.call("SCAN", cursor, "COUNT", Integer.toString(keysAPage)))
+                        .items();
+            } catch (ServerException e) {
+                if (e.kind() != Kind.TOO_LARGE || keysAPage == 1) {
+                    throw e;
+                }
+                keysAPage = Math.max(1, keysAPage / 8);
+            }
+        }
     }
 
     private Queue<byte[]> storable(List<byte[]> keys) {

@@ -1,35 +1,35 @@
 package dev.ringway.cli.store;
 
+import static dev.ringway.cli.store.SampleKeys.KEYS;
+import static dev.ringway.cli.store.SampleKeys.contents;
+import static dev.ringway.cli.store.SampleKeys.fill;
 import static dev.ringway.cli.store.Stores.THREE;
 import static dev.ringway.cli.store.Stores.on;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ringway.cli.Cli;
 import dev.ringway.net.transport.Address;
 import dev.ringway.store.client.Login;
-import dev.ringway.store.transfer.BackupFile;
+import dev.ringway.store.client.ServerException;
 import dev.ringway.store.transfer.Onlooker;
+import dev.ringway.store.transfer.RedisSource;
 import dev.ringway.store.transfer.Store;
 import dev.ringway.store.transfer.Tally;
 import dev.ringway.store.transfer.Transfers;
 import dev.ringway.testing.Await;
 import dev.ringway.testing.Certificate;
-import dev.ringway.testing.Checkout;
-import dev.ringway.testing.LocalCluster;
+import dev.ringway.testing.Manual;
 import dev.ringway.testing.Ports;
+import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
 import dev.ringway.testing.Server;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
@@ -39,9 +39,8 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-class TransferTest {
-    private static final long FAR_OFF = 7_258_118_400_000L;
-    private static final int KEYS = 5000;
+class ImportTest {
+    private static final Login OPEN = new Login("", "", Optional.empty(), "", "");
 
     @AutoClose
     private final RespClient client = THREE.client(3);
@@ -52,119 +51,6 @@ class TransferTest {
     @BeforeEach
     void empty() {
         assertThat(client.text("flushall")).isEqualTo("OK");
-    }
-
-    private static List<Object> write(int key) {
-        return switch (key % 3) {
-            case 0 -> List.of("set", "k" + key, key);
-            case 1 -> List.of("set", "k" + key, "v".repeat(key % 300), "pxat", FAR_OFF + key);
-            default -> List.of("hset", "k" + key, "a", key, "b", "x".repeat(key % 50));
-        };
-    }
-
-    private static void fill(RespClient server) {
-        server.pipeline(IntStream.range(0, KEYS).mapToObj(TransferTest::write).toList());
-    }
-
-    private static List<@Nullable Object> contents(RespClient server) {
-        List<List<String>> reads = new ArrayList<>();
-        for (int key = 0; key < KEYS; key++) {
-            reads.add(List.of(key % 3 == 2 ? "hgetall" : "get", "k" + key));
-            reads.add(List.of("pexpiretime", "k" + key));
-        }
-        return server.pipeline(reads);
-    }
-
-    @Test
-    void aBackupRestoresIntoAStoreOfAnotherSizeAndOverwritesOnlyIfAsked() throws IOException {
-        fill(client);
-        String large = "z".repeat(300_000);
-        IntStream.range(0, 3).forEach(key -> client.call("set", "{k9}" + key, large));
-        Path file = folder.resolve("monday");
-        assertThat(on(THREE, "backup", file, "--json").json().get("keys").asInt())
-                .isEqualTo(KEYS + 3);
-        assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
-        on(THREE, "backup", file).assertRefused("exists", "--replace");
-        assertThat(Cli.run("restore", file, "--check").text()).contains("whole: 5,003 keys");
-
-        try (LocalCluster other = new LocalCluster(1).up();
-                RespClient restored = other.client(1)) {
-            byte[] whole = Files.readAllBytes(file);
-            Path cut = Files.write(folder.resolve("cut"), Arrays.copyOf(whole, whole.length - 1));
-            on(other, "restore", cut).assertRefused("cut off or damaged");
-            assertThat(restored.call("dbsize")).isEqualTo(0L);
-
-            restored.call("set", "k0", "newer");
-            restored.call("set", "k3", "3", "ex", 1000);
-            restored.call("set", "k6", "6");
-            Cli careful = on(other, "restore", file);
-            assertThat(careful.status()).isEqualTo(1);
-            assertThat(careful.out())
-                    .contains(
-                            "\"k0\"\tthe store has it with another value",
-                            "\"k3\"\tthe store has it with another expiry")
-                    .contains("Wrote 5,000 keys.", "had 1 key already", "Left out 2 keys");
-            assertThat(restored.text("get", "k0")).isEqualTo("newer");
-
-            assertThat(on(other, "restore", file, "--replace").text()).isEqualTo("Wrote 5,003 keys.\n");
-            assertThat(contents(restored)).isEqualTo(contents(client));
-            assertThat(restored.call("strlen", "{k9}2")).isEqualTo((long) large.length());
-        }
-    }
-
-    @Test
-    void theFirstFormatStillRestores() {
-        Path frozen = Checkout.path("store/src/test/resources/dev/ringway/store/transfer/format-1.backup");
-        assertThat(Cli.run("restore", frozen, "--node", "127.0.0.1:" + THREE.port(2))
-                        .text())
-                .isEqualTo("Wrote 5 keys.\n1 key had expired.\n");
-        assertThat(client.call("mget", "greeting", "", "bin\0\u00ff\r\n", "lease"))
-                .isEqualTo(List.of("hello", "", "\0\1\u00fe", "held"));
-        assertThat(client.call("hgetall", "user:1")).isEqualTo(List.of("name", "Ada", "born", "1815"));
-        assertThat(client.call("pexpiretime", "lease")).isEqualTo(FAR_OFF);
-    }
-
-    /** Kills a node at the 2,500th key, and so with requests in flight. */
-    private static LongConsumer killing(int node) {
-        AtomicInteger keys = new AtomicInteger();
-        return bytes -> {
-            if (keys.incrementAndGet() == KEYS / 2) {
-                THREE.kill(node);
-            }
-        };
-    }
-
-    @Test
-    void bothOutlastTheDeathOfTheNodeThatTheyTalkTo() throws IOException {
-        fill(client);
-        List<@Nullable Object> before = contents(client);
-        Path file = folder.resolve("backup");
-        List<Address> nodes = List.of(Address.loopback(THREE.port(1)), Address.loopback(THREE.port(2)));
-        try (Store store = new Store(nodes, new Login("", "", Optional.empty(), "", ""), "")) {
-            try (OutputStream out = Files.newOutputStream(file)) {
-                assertThat(Transfers.backup(store, out, killing(1)).keys()).isEqualTo(KEYS);
-            }
-            THREE.up();
-            empty();
-            LongConsumer killer = killing(2);
-            try (BackupFile backup = new BackupFile(file)) {
-                Tally tally = Transfers.restore(backup, store, false, new Onlooker() {
-                    @Override
-                    public void reached(long bytes) {
-                        killer.accept(bytes);
-                    }
-
-                    @Override
-                    public void leftOut(byte[] key, String reason) {
-                        throw new AssertionError(reason);
-                    }
-                });
-                assertThat(tally.written() + tally.present()).isEqualTo(KEYS);
-            }
-            assertThat(contents(client)).isEqualTo(before);
-        } finally {
-            THREE.up();
-        }
     }
 
     @Test
@@ -261,6 +147,101 @@ class TransferTest {
             empty();
             fill(client);
             assertThat(imported).isEqualTo(contents(client));
+        }
+    }
+
+    @Test
+    void theManualsImportPrintsWhatItShows() {
+        try (Server redis = Server.redis();
+                RespClient source = new RespClient(redis.port())) {
+            fill(source);
+            source.call("rpush", "jobs", "one");
+            source.call("select", 3);
+            IntStream.range(0, 12).forEach(key -> source.call("set", key, key));
+            Manual.page("docs/backup.md")
+                    .replacing("127.0.0.1:7001", "127.0.0.1:" + THREE.port(1) + " || [ $? = 1 ]")
+                    .replacing("127.0.0.1:6379", redis.address())
+                    .runConsole(folder);
+        }
+    }
+
+    private static Tally importFrom(Server redis, Onlooker onlooker) {
+        try (Store store = new Store(List.of(Address.loopback(THREE.port(1))), OPEN, "");
+                RedisSource source = new RedisSource(Address.loopback(redis.port()), OPEN, 0)) {
+            return Transfers.importFrom(source, store, false, onlooker);
+        }
+    }
+
+    @Test
+    void anImportFailsIfItsSourceRestarts() {
+        try (Server redis = Server.redis();
+                RespClient source = new RespClient(redis.port())) {
+            fill(source);
+            Onlooker restarting = SampleKeys.onlooker(SampleKeys.halfway(redis::restart), new AtomicInteger());
+            assertThatThrownBy(() -> importFrom(redis, restarting))
+                    .isInstanceOf(ServerException.class)
+                    .hasMessageContaining("it has restarted");
+        }
+    }
+
+    @Test
+    void namesSoLongThatAPageOfThemCannotBeReadAreAllSeen() {
+        try (Server redis = Server.redis();
+                RespClient source = new RespClient(redis.port())) {
+            IntStream.range(0, 600).forEach(key -> source.call("sadd", key + "k".repeat(60_000), 1));
+            source.call("set", "short", 1);
+            assertThat(importFrom(redis, SampleKeys.onlooker(bytes -> {}, new AtomicInteger())))
+                    .isEqualTo(new Tally(1, 0, 0, 0, 600));
+        }
+    }
+
+    @Test
+    void theTimeLeftIsKeptFromASourceWhoseClockIsWrong() {
+        // Debian's Redis hangs under faketime.
+        Path valkey = Server.valkeyProgram();
+        for (String skew : List.of("+2h", "-2h")) {
+            int port = Ports.free();
+            String[] command = {"faketime", "-f", skew, valkey.toString(), "--bind", "127.0.0.1", "--port", "" + port};
+            try (Program redis = Program.start(folder, command).awaitPort(port);
+                    RespClient source = new RespClient(port)) {
+                source.call("set", skew, "ada", "ex", 3600);
+                assertThat(Math.abs(Long.parseLong(source.text("expiretime", skew))
+                                - 3600
+                                - System.currentTimeMillis() / 1000))
+                        .as(redis.output())
+                        .isGreaterThan(7000);
+                assertThat(on(THREE, "import", "127.0.0.1:" + port).text()).isEqualTo("Wrote 1 key.\n");
+                assertThat(Long.parseLong(client.text("ttl", skew))).isBetween(3300L, 3601L);
+            }
+        }
+    }
+
+    @Test
+    void aSourceThatAsksForAClientCertificateIsShownOne() {
+        Certificate server = Certificate.create(folder, "redis");
+        Certificate own = Certificate.create(folder, "importer");
+        int port = Ports.free();
+        String flags = "--tls-port %d --tls-cert-file %s --tls-key-file %s --tls-ca-cert-file %s";
+        try (Server redis = Server.redis(flags.formatted(port, server.file(), server.key(), own.file())
+                        .split(" ", -1));
+                RespClient source = new RespClient(redis.port())) {
+            source.call("set", "session", "ada");
+            String secure = "127.0.0.1:" + port;
+            Cli without = on(THREE, "import", secure, "--from-ca", server.file());
+            assertThat(without.status()).isPositive();
+            assertThat(without.err()).contains("--from-cert");
+            assertThat(on(
+                                    THREE,
+                                    "import",
+                                    secure,
+                                    "--from-ca",
+                                    server.file(),
+                                    "--from-cert",
+                                    own.file(),
+                                    "--from-key",
+                                    own.key())
+                            .text())
+                    .isEqualTo("Wrote 1 key.\n");
         }
     }
 }
