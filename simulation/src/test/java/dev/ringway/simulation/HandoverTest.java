@@ -7,6 +7,7 @@ import dev.ringway.replication.Handover;
 import dev.ringway.replication.data.Row;
 import dev.ringway.replication.data.SlotEntry;
 import dev.ringway.replication.host.Counter;
+import dev.ringway.replication.host.Settings;
 import dev.ringway.replication.host.Settings.Repair;
 import dev.ringway.replication.operation.Outcome;
 import dev.ringway.simulation.Fixture.Call;
@@ -74,6 +75,44 @@ class HandoverTest {
         finishMoves();
         assertThat(copied + store.total(Counter.BYTES_COPIED)).isBetween(slotBytes * 99 / 100, slotBytes * 101 / 100);
         assertThat(joining.disk().rows(0)).hasSize(KEYS / SLOTS);
+    }
+
+    @Test
+    void aCoordinatorThatStaysComparesOnlyWithTheJoiningReplica() {
+        store.fill(KEYS, VALUE);
+        store.world.runFor(SECOND);
+        long before = store.total(Counter.COMPARISONS);
+
+        for (int slot = 0; slot < SLOTS; slot++) {
+            List<Machine> target = new ArrayList<>(store.cluster.replicas(slot));
+            target.set(2, spares(slot).get(0));
+            map.handOver(slot, target);
+        }
+        finishMoves();
+
+        store.await(store::isConverged);
+        store.world.runFor(SECOND);
+        assertThat(store.total(Counter.COMPARISONS) - before).isEqualTo(SLOTS);
+    }
+
+    @Test
+    void aShorterListGetsAWriteThatOnlyThoseWhoLeaveHadSynced() {
+        Fixture five = new Fixture(5, 5, new Settings(1, 1000, 5000, 100, Repair.DEFAULT));
+        five.world.runFor(SECOND);
+        List<Machine> staying = five.cluster.replicas(0).subList(0, 3);
+        five.cluster.network().cut((from, to) -> staying.contains(from) && staying.contains(to), false);
+        five.set(0, "key", "acknowledged").send().reply();
+        five.cluster.network().heal();
+
+        five.cluster.map().handOver(0, staying);
+        five.await(() -> {
+            five.cluster.map().flipFinished();
+            return !five.cluster.map().entry(0).isJoint();
+        });
+        staying.get(0).losePower();
+        five.world.runFor(3 * SECOND);
+
+        assertThat(five.get(0, "key").sendTo(staying.get(1)).reply()).isEqualTo("acknowledged");
     }
 
     @Test

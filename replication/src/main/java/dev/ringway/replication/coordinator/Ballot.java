@@ -5,6 +5,7 @@ import dev.ringway.replication.message.Body;
 import dev.ringway.replication.message.Message;
 import dev.ringway.replication.peer.Peer;
 import dev.ringway.replication.peer.Peers;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt to get a slot: a pre-vote, which changes no state anywhere, and then a {@link Claim}. */
 final class Ballot {
@@ -65,7 +66,7 @@ final class Ballot {
         return claimed != Term.NONE;
     }
 
-    void claim(long highestSeen, Claim.Legacy legacy) {
+    void claim(long highestSeen, @Nullable Legacy legacy) {
         claimed = Term.above(highestSeen, group.entry().epoch(), group.self());
         new Claim(slot, group, claimed, this, legacy).start();
     }

@@ -33,7 +33,7 @@ public final class Election {
     // A coordinator that a voter hears and this node does not. Clients may reach it all the same.
     private @Nullable Peer rumoured;
     private @Nullable Ballot ballot;
-    private Claim.Legacy legacy = Claim.Legacy.NONE;
+    private @Nullable Legacy legacy;
     private long highestSeen;
     private int failures;
     private long vacantSince = Clock.NEVER;
@@ -259,7 +259,7 @@ public final class Election {
         slot.setTenure(tenure);
     }
 
-    void ended(Claim.Legacy left, boolean yielding) {
+    void ended(@Nullable Legacy left, boolean yielding) {
         slot.setTenure(null);
         legacy = left;
         if (holder != self) {

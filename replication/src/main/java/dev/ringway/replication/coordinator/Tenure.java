@@ -123,8 +123,9 @@ public final class Tenure {
             boolean clean = opened
                     && !keys.hasPending()
                     && !intents.holdsAny()
-                    && !group.entry().isJoint();
-            slot.election().ended(clean ? new Claim.Legacy(term, keys.sweptWith()) : Claim.Legacy.NONE, yielding);
+                    && (!group.entry().isJoint() || hasCopied());
+            int current = keys.sweptWith() & ~upkeep.everBehind();
+            slot.election().ended(clean ? new Legacy(term, group.entry(), current) : null, yielding);
         }
     }
 

@@ -19,6 +19,9 @@ public interface Upkeep {
     /** Returns the replicas that are behind by more than their hints, until a comparison has caught them up. */
     int lagging();
 
+    /** Returns the replicas that have missed a write in this term. Their hints end with it. */
+    int everBehind();
+
     /** Returns the bytes that this term has copied to joining replicas. */
     long copiedBytes();
 }

@@ -17,6 +17,7 @@ final class Sweep implements Upkeep {
     private final Repairs repairs;
     private final @Nullable Comparison[] running;
     private int stale;
+    private int everBehind;
     private int successors;
     private boolean hurried;
     private long copiedBytes;
@@ -80,6 +81,7 @@ final class Sweep implements Upkeep {
 
     @Override
     public void missed(int position, Key key) {
+        everBehind |= 1 << position;
         if (!repairs.hints().note(tenure, position, key)) {
             stale |= 1 << position;
             review();
@@ -111,6 +113,11 @@ final class Sweep implements Upkeep {
             lagging |= comparison != null && !comparison.isOver() ? 1 << position : 0;
         }
         return lagging;
+    }
+
+    @Override
+    public int everBehind() {
+        return everBehind;
     }
 
     @Override
