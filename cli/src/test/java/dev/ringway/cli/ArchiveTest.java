@@ -3,6 +3,7 @@ package dev.ringway.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringway.testing.Checkout;
+import dev.ringway.testing.Manual;
 import dev.ringway.testing.Ports;
 import dev.ringway.testing.Program;
 import dev.ringway.testing.Server;
@@ -21,16 +22,26 @@ class ArchiveTest {
     @BeforeAll
     static void unpack() {
         Program.run(folder, Checkout.path("scripts/archive").toString(), ".");
-        shell("mkdir 'a b' && tar -xzf *.tar.gz -C 'a b' --strip-components 1 && ln -s 'a b/bin/ringway' ringway");
+        shell("mkdir 'a b' bin");
+        // The glob is left outside the quotes.
+        Manual.page("docs/installing.md")
+                .section("The command")
+                .replacing("/opt", "\"$PWD/a b\"")
+                .replacing("/usr/local/bin/ringway", "bin/ringway; PATH=$PWD/bin:$PATH")
+                .runShell(folder);
+        shell("rm ringway examples && mv 'a b'/ringway-* 'a b/home' && ln -s 'a b/home/bin/ringway' ringway");
     }
 
     @Test
     void planRunsAndLoadsNoServerCode() {
-        assertThat(shell("RINGWAY_JAVA_OPTS=-verbose:class ./ringway plan --servers 'a b/examples/cache.csv' --add x"))
+        assertThat(
+                        shell(
+                                "RINGWAY_JAVA_OPTS=-verbose:class ./ringway plan --servers 'a b/home/examples/cache.csv' --add x"))
                 .contains("Adding x moves", "dev.ringway.placement.Ring ")
                 .doesNotContainPattern(
                         "io\\.netty|org\\.rocksdb|zookeeper\\.|io\\.grpc|dev\\.ringway\\.(store|proxy|net)\\.");
-        assertThat(shell("source 'a b/completion.bash' && complete -p ringway")).contains("_complete_ringway");
+        assertThat(shell("source 'a b/home/completion.bash' && complete -p ringway"))
+                .contains("_complete_ringway");
     }
 
     @Test
