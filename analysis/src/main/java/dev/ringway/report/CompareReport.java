@@ -79,7 +79,9 @@ public record CompareReport(Comparison.Result result) implements Report {
     }
 
     private static String name(Movement movement) {
-        return movement.after().placement().scheme().name();
+        String before = movement.before().placement().scheme().name();
+        String after = movement.after().placement().scheme().name();
+        return before.equals(after) ? after : before + " to " + after;
     }
 
     @Override

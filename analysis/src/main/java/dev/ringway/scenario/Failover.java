@@ -3,6 +3,7 @@ package dev.ringway.scenario;
 import dev.ringway.ownership.FairShares;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
+import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.StandIns;
 import dev.ringway.placement.Topology;
 import dev.ringway.scenario.workload.Demand;
@@ -16,6 +17,8 @@ import java.util.OptionalDouble;
  * left its first live stand-in takes them all, cold. Modulo has no stand-ins: its clients divide by the live nodes.
  */
 final class Failover {
+    private static final int MOST_COPIES = 500_000_000;
+
     private final Placement placement;
     private final int replicas;
 
@@ -41,7 +44,11 @@ final class Failover {
 
         Demand byKey = workload.on(placement);
         demand = placement.ranges().map(byKey::gathered).orElse(byKey);
-        holders = new char[Math.multiplyExact(demand.size(), replicas)];
+        if ((long) demand.size() * replicas > MOST_COPIES) {
+            throw new PlacementException("a failure is simulated on up to " + MOST_COPIES
+                    + " copies of keys or ranges; take fewer replicas, points or samples");
+        }
+        holders = new char[demand.size() * replicas];
         int[] found = new int[replicas];
         for (int piece = 0; piece < demand.size(); piece++) {
             placement.replicaIndexesAt(demand.position(piece), found);

@@ -108,7 +108,10 @@ public final class FailureScenario {
             failed.set(Balance.of(own.spread(new BitSet(), UNBOUNDED).shares(), ones)
                     .fullest());
         }
-        require(survivors(failed).findAny().isPresent(), "no node would be left to take the load");
+        // A node may have weight, and yet too little for another system to give it a point.
+        require(
+                setting.placement().offerCandidates(0, node -> !failed.get(node)),
+                "no node would be left to take the load");
 
         List<Node> dying = failed.stream().mapToObj(topology::node).toList();
         return new Result(setting, conditions, dying, contenders(own, failed).run(progress));
@@ -128,9 +131,12 @@ public final class FailureScenario {
             steps.add(() -> outcome("ring, 256 points a node", failover(Placements.ring(plain)), UNBOUNDED, failed));
         }
         if (setting.placement().standIns() != StandIns.NONE) {
+            // Its clients know no racks. On a list in order of rack, each rack's first node would hold a copy of most
+            // keys.
             Topology equal = Setting.mapNodes(
                     plain,
                     index -> plain.node(index)
+                            .withRack("")
                             .withWeight(Math.signum(plain.node(index).weight())));
             String label = plain.hasEqualWeights() ? "modulo" : "modulo, blind to weights";
             steps.add(() -> outcome(label, failover(Placements.modulo(equal)), UNBOUNDED, failed));

@@ -1,6 +1,7 @@
 package dev.ringway.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.ringway.hash.KeyHash;
@@ -169,6 +170,14 @@ class ScenariosTest {
         List<Double> told = new ArrayList<>();
         new Comparison(ring, ring.with(Topology.numbered(5)), 1).measure(new Sample(10_000, 1).withProgress(told::add));
         assertThat(told).hasSizeGreaterThan(10).isSorted().allMatch(done -> done >= 0 && done < 1);
+    }
+
+    @Test
+    void aSurvivorWithoutPointsTakesNoLoad() {
+        Placement lopsided = Schemes.place(
+                Scheme.of("twemproxy"), Topology.named("big", "tiny").withWeight("big", 1000));
+        assertThatThrownBy(() -> failure(new Setting(lopsided, 1, UNIFORM, 1), 0.7, "big"))
+                .hasMessage("no node would be left to take the load");
     }
 
     private static ReplicaSets neighbours(int nodes) {

@@ -100,7 +100,10 @@ public final class Main {
     }
 
     private static int refuseArguments(Console console, ParameterException failure) {
-        console.error(String.valueOf(failure.getMessage()).replaceFirst("^Error: ", ""));
+        console.error(String.valueOf(failure.getMessage())
+                .replaceFirst("^Error: ", "")
+                .replaceFirst("is not a double$", "is not a plain number, such as 0.25")
+                .replaceFirst("is not (an int|a long)$", "is not a whole number, or is too large"));
         if (failure instanceof UnmatchedArgumentException unknown
                 && !unknown.getSuggestions().isEmpty()) {
             console.say("Did you mean " + String.join(" or ", unknown.getSuggestions()) + "?");

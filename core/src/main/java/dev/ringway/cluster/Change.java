@@ -38,11 +38,7 @@ public sealed interface Change {
 
         @Override
         public Placement applyTo(Placement before) {
-            var topology = before.topology();
-            for (Node node : nodes) {
-                topology = topology.with(node);
-            }
-            return before.with(topology);
+            return before.with(before.topology().with(nodes));
         }
     }
 
@@ -68,11 +64,7 @@ public sealed interface Change {
 
         @Override
         public Placement applyTo(Placement before) {
-            var topology = before.topology();
-            for (String name : names) {
-                topology = topology.without(name);
-            }
-            return before.with(topology);
+            return before.with(before.topology().without(names));
         }
     }
 

@@ -19,6 +19,7 @@ public final class Movement {
     private final Ownership before;
     private final Ownership after;
     private final List<Flow> flows;
+    private final double moved;
 
     /** Copies that leave one node for another. */
     public record Flow(Node from, Node to, double share) {}
@@ -30,6 +31,7 @@ public final class Movement {
         this.before = before;
         this.after = after;
         this.flows = List.copyOf(flows);
+        moved = Math.min(1, flows.stream().mapToDouble(Flow::share).sum());
     }
 
     /** Measures exactly where both have ranges and share a hash, and otherwise on {@link Sample#DEFAULT}. */
@@ -117,14 +119,14 @@ public final class Movement {
         return after;
     }
 
-    /** Returns the flows, largest first. */
+    /** Returns the flows, largest first, and equal ones in the order of the nodes. */
     public List<Flow> flows() {
         return flows;
     }
 
     /** Returns the share that moves. */
     public double moved() {
-        return Math.min(1, flows.stream().mapToDouble(Flow::share).sum());
+        return moved;
     }
 
     /**
@@ -192,9 +194,7 @@ public final class Movement {
             List<Flow> flows = new ArrayList<>();
             table.forEach((loser, gainer, weight) ->
                     flows.add(new Flow(losers.node(loser), gainers.node(gainer), weight / copies)));
-            flows.sort(Comparator.comparingDouble((Flow flow) -> -flow.share)
-                    .thenComparing(flow -> flow.from.name())
-                    .thenComparing(flow -> flow.to.name()));
+            flows.sort(Comparator.comparingDouble(flow -> -flow.share));
             return new Movement(ownedBefore, ownedAfter, flows);
         }
     }

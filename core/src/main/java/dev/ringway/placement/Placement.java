@@ -221,6 +221,6 @@ public abstract class Placement {
 
     @Override
     public String toString() {
-        return scheme + " on " + topology.size() + " nodes";
+        return scheme + " on " + topology.size() + (topology.size() == 1 ? " node" : " nodes");
     }
 }

@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,22 +83,34 @@ public final class Topology {
 
     /** Adds a node at the end. Throws a {@link PlacementException} if its name is taken. */
     public Topology with(Node node) {
-        if (contains(node.name())) {
-            throw new PlacementException(node, "there is already a node named " + node.name());
-        }
+        return with(List.of(node));
+    }
+
+    public Topology with(Collection<Node> added) {
         List<Node> next = new ArrayList<>(list);
-        next.add(node);
+        for (Node node : added) {
+            if (contains(node.name())) {
+                throw new PlacementException(node, "there is already a node named " + node.name());
+            }
+            next.add(node);
+        }
         return of(next);
     }
 
     /** Removes a node. Throws a {@link PlacementException} if it is unknown or the last one. */
     public Topology without(String name) {
-        List<Node> next = new ArrayList<>(list);
-        next.remove(node(name));
-        if (next.isEmpty()) {
-            throw new PlacementException(node(name), "removing " + name + " would leave no nodes");
+        return without(List.of(name));
+    }
+
+    public Topology without(Collection<String> names) {
+        Set<Node> removed = new HashSet<>();
+        names.forEach(name -> removed.add(node(name)));
+        if (removed.size() == nodes.length) {
+            throw new PlacementException(
+                    nodes[0],
+                    "removing " + (nodes.length == 1 ? nodes[0] : "all " + nodes.length) + " would leave no nodes");
         }
-        return of(next);
+        return of(list.stream().filter(node -> !removed.contains(node)).toList());
     }
 
     /** Puts {@code node} where the node called {@code name} stood. */

@@ -3,6 +3,7 @@ package dev.ringway.formats;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,12 @@ public final class NodeList {
             Integer first = lines.putIfAbsent(node.name(), line);
             if (first != null) {
                 throw file.error(line, "the name " + node.name() + " is repeated; it is first on line " + first);
+            }
+            if (!Normalizer.isNormalized(node.name(), Normalizer.Form.NFC)) {
+                warn(
+                        line,
+                        node
+                                + " has an accent stored apart from its letter, so it is placed unlike the same name as typed");
             }
             nodes.add(node);
             lastLine = line;

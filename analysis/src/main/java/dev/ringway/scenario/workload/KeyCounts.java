@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /** Sums weights by key. The keys lie end to end in one array, in a quarter of the memory that a map would take. */
 final class KeyCounts implements KeyConsumer {
-    private static final int MAX_KEYS = 20_000_000;
+    static final int MAX_KEYS = 20_000_000;
     private static final int MAX_BYTES = 1 << 30;
 
     private byte[] bytes = new byte[1 << 12];

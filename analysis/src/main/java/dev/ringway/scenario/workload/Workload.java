@@ -42,16 +42,13 @@ public final class Workload {
         if (!(exponent > 0 && exponent <= 10)) {
             throw new PlacementException("Zipf's exponent is " + exponent + "; it must be above 0 and at most 10");
         }
+        Basis basis = basisOf(sample);
         double total = 0;
         for (int rank = 1; rank <= sample.keys(); rank++) {
             total += Math.pow(rank, -exponent);
         }
         return new Workload(
-                "Zipf with exponent " + exponent,
-                basisOf(sample),
-                false,
-                total,
-                consumer -> replay(sample, exponent, consumer));
+                "Zipf with exponent " + exponent, basis, false, total, consumer -> replay(sample, exponent, consumer));
     }
 
     /** The keys that {@code source} gives. The weights of a repeated key add up, so a log of requests will do. */
@@ -66,6 +63,10 @@ public final class Workload {
     }
 
     private static Basis basisOf(Sample sample) {
+        if (sample.keys() > KeyCounts.MAX_KEYS) {
+            throw new PlacementException(
+                    "a simulation takes up to " + KeyCounts.MAX_KEYS + " keys, not " + sample.keys());
+        }
         return new Basis(Basis.Kind.SAMPLE, sample.keys());
     }
 

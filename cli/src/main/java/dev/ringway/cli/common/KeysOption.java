@@ -44,9 +44,10 @@ public final class KeysOption {
                 Progress progress = new Progress(
                         console, "Keys", !isStandardInput() && Files.isRegularFile(path) ? Files.size(path) : -1)) {
             KeysFile.read(name(), in, consumer, bytes -> {
-                beforeWaiting.run();
-                progress.reach(bytes);
-            });
+                        beforeWaiting.run();
+                        progress.reach(bytes);
+                    })
+                    .ifPresent(console::warn);
         } catch (IOException e) {
             throw InputException.of(name(), e);
         }

@@ -52,6 +52,10 @@ public final class NodeEdits {
             nodes.remove(known(nodes, "--remove", name).name());
         }
         for (String name : added) {
+            if (name.contains(",")) {
+                throw CommandFailure.badInput("--add takes one node, and " + InputException.quote(name)
+                        + " could be several; repeat --add, or list the nodes in a file for --to");
+            }
             Node taken = nodes.putIfAbsent(name.strip(), Node.of(name.strip()));
             if (taken != null) {
                 throw new PlacementException(taken, "--add: there is already a node named " + taken);

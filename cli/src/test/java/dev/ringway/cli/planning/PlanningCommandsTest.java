@@ -123,6 +123,9 @@ class PlanningCommandsTest {
         assertThat(Cli.run("compare", "--servers", RACKS, "--remove", "db-1", "--samples", 1000)
                         .prose())
                 .contains("jump cannot honour weights");
+        assertThat(Cli.run("compare", "--servers", CACHE, "--to-algorithm", "jump", "--samples", 1000)
+                        .prose())
+                .contains("under ring to jump");
     }
 
     @Test
@@ -162,6 +165,8 @@ class PlanningCommandsTest {
         Cli.run("plan", "--servers", CACHE, "--remove", "cache-1", "--replicas", 4)
                 .assertRefused("only 3");
         Cli.run("plan", "--servers", CACHE, "--add", "x", "--max-moved", 25).assertRefused("a fraction");
+        Cli.run("plan", "--servers", CACHE, "--add", "x", "--max-moved", "25%").assertRefused("such as 0.25");
+        Cli.run("plan", "--servers", CACHE, "--add", "x,y").assertRefused("repeat --add");
         Cli.run("plan", "--servers", CACHE).assertRefused("name a change");
         Cli.run("locate", "--servers", CACHE).assertRefused("name some keys");
         Cli.run("plna").assertRefused("'plna'", "plan");

@@ -83,6 +83,8 @@ class SimulateCommandTest {
     @Test
     void badInputIsRefused() {
         Cli.run("simulate").assertRefused("subcommand");
+        Cli.run("simulate", "balance", "--servers", CACHE, "--zipf", 1, "--samples", Integer.MAX_VALUE)
+                .assertRefused("up to 20000000 keys");
         Cli.run("simulate", "failure", "--servers", CACHE, "--utilisation", 70).assertRefused("a fraction");
         Cli.run("simulate", "failure", "--servers", CACHE, "--fail", "x").assertRefused("no node named x");
         Cli.run("simulate", "failure", "--servers", CACHE, "--fail-rack", "x").assertRefused("no node is in rack x");

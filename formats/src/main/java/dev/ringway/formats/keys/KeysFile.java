@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /**
@@ -29,6 +30,7 @@ public final class KeysFile {
     private final String name;
     private final KeyConsumer consumer;
     private final byte[] buffer = new byte[MAX_LINE + CHUNK + Long.BYTES];
+    private final Doubts doubts = new Doubts();
     private long line = 1;
     private boolean afterCarriageReturn;
     private boolean started;
@@ -42,11 +44,13 @@ public final class KeysFile {
      * Gives every key to {@code consumer}, or throws an {@link InputException} that names the line.
      *
      * @param afterChunk told the bytes read so far, each time before more are awaited
+     * @return a warning, if the first lines look as if they were meant otherwise
      */
-    public static void read(String name, InputStream in, KeyConsumer consumer, LongConsumer afterChunk) {
+    public static Optional<String> read(String name, InputStream in, KeyConsumer consumer, LongConsumer afterChunk) {
         KeysFile file = new KeysFile(name, consumer);
         try {
             file.readAll(in, afterChunk);
+            return file.doubts.warning(name);
         } catch (IOException e) {
             throw InputException.of(name, e);
         } catch (PlacementException e) {
@@ -114,11 +118,14 @@ public final class KeysFile {
                 return;
             }
         }
-        if (tab < 0) {
-            consumer.accept(buffer, start, end - start, 1);
-        } else if (end - start > 1) {
-            consumer.accept(buffer, start, tab - start, weight(tab + 1, end));
+        if (tab == start && end - start == 1) {
+            return;
         }
+        int length = (tab < 0 ? end : tab) - start;
+        if (doubts.wantsMore()) {
+            doubts.see(line, new String(buffer, start, length, UTF_8), tab >= 0);
+        }
+        consumer.accept(buffer, start, length, tab < 0 ? 1 : weight(tab + 1, end));
     }
 
     private int skipByteOrderMark(int start, int end) {

@@ -8,6 +8,7 @@ import dev.ringway.formats.TextFile;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -120,12 +121,14 @@ final class ServerTable {
             throw new PlacementException(
                     quote(name) + " looks like a note or a row with another separator;" + " start a note with #");
         }
-        racks.check(header.cell(row, Column.RACK), "on line " + row.line());
+        // A rack is only compared, never hashed, so its two forms in Unicode may be made one.
+        String rack = Normalizer.normalize(header.cell(row, Column.RACK), Normalizer.Form.NFC);
+        racks.check(rack, "on line " + row.line());
         return new Node(
                 name,
                 address.isEmpty() ? name : address,
                 weight(header.cell(row, Column.WEIGHT), header.separator()),
-                header.cell(row, Column.RACK),
+                rack,
                 tokens(header.cell(row, Column.TOKENS)));
     }
 

@@ -91,4 +91,22 @@ class KeysFileTest {
                 bytes -> {});
         return keys;
     }
+
+    @Test
+    void linesThatLookMistakenAreKeysAndGetAWarning() {
+        assertThat(warning("key,hits\na,5\nb,7\n")).startsWith("f:2: 'a,5' is one key");
+        assertThat(warning("     12 a\n      3 b\n")).startsWith("f:1: '     12 a' is one key");
+        assertThat(warning("Hits in May\n\na\t5\nb\t7\n")).startsWith("f:1: 'Hits in May' counts as a key of weight 1");
+        assertThat(warning("a\nb \n")).isEqualTo("f:2: 'b ' counts as a key with its spaces");
+        assertThat(warning("user:1\nuser:2\t9\n7\ncell:3,4\n")).isEmpty();
+    }
+
+    private static String warning(String text) {
+        return KeysFile.read(
+                        "f",
+                        new ByteArrayInputStream(text.getBytes(ISO_8859_1)),
+                        (key, offset, length, weight) -> {},
+                        bytes -> {})
+                .orElse("");
+    }
 }

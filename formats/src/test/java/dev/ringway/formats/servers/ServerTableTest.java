@@ -43,7 +43,6 @@ class ServerTableTest {
             Arguments.of("Our cache servers\na\n", "f:1: the line is not one name"),
             Arguments.of("name,rack\na,east\nb,East\n", "f:3: the rack 'East' looks like 'east' on line 2"),
             Arguments.of("name,rack\na,east.\nb,west\nc,east\n", "f:4: the rack 'east' looks like 'east.' on line 2"),
-            Arguments.of("name,rack\na,s\u00fcd\nb,su\u0308d\n", "on line 2; spell one rack one way"),
             Arguments.of("Servers\na\n", "f:1: 'Servers' could be a heading or a server"),
             Arguments.of("a\nname\nb\n", "f:2: 'name' could be a heading or a server"),
             Arguments.of("a\nb\u001b[2Jc\n", "f:2: a node's name holds the unprintable character U+001B"));
@@ -108,5 +107,12 @@ class ServerTableTest {
 
     private static Servers parse(String text) {
         return ServersFile.parse(new TextFile("f", text));
+    }
+
+    @Test
+    void accentsStoredApartMakeOneRackButAnotherName() {
+        Servers servers = ServersFile.parse(new TextFile("f", "name,rack\na,z\u00fcrich\ncafe\u0301,zu\u0308rich\n"));
+        assertThat(servers.topology().racks().count()).isOne();
+        assertThat(servers.warnings()).singleElement().asString().startsWith("f:3: cafe\u0301 has an accent");
     }
 }
