@@ -42,7 +42,7 @@ class ArchitectureTest {
             entry("membership-zookeeper", with(MAPS, "org.apache.curator", "org.apache.zookeeper")),
             entry("membership-etcd", with(MAPS, "io.etcd", "io.grpc", "io.netty", "io.vertx", "com.google")),
             entry("membership-gossip", with(MAPS, "io.scalecube", "reactor", "org.reactivestreams", "io.netty")),
-            entry("net", List.of("io.netty", "org.slf4j", "io.prometheus")),
+            entry("net", List.of("formats", "io.netty", "org.slf4j", "io.prometheus")),
             entry(
                     "proxy",
                     with(MAPS, "net", "io.netty", "io.prometheus", "tools.jackson", "com.github.benmanes.caffeine")),
