@@ -3,6 +3,7 @@ package dev.ringway.formats.map;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.formats.TextFile;
 import dev.ringway.placement.Placement;
+import dev.ringway.placement.PlacementException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Optional;
