@@ -14,6 +14,7 @@ import dev.ringway.membership.StoreCluster;
 import dev.ringway.report.ChangeReport.Outcome;
 import dev.ringway.report.Report;
 import dev.ringway.report.StatusReport;
+import dev.ringway.store.status.StoreStatus;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,7 +54,7 @@ final class Steering {
                     .orElseThrow(() -> CommandFailure.failed(
                             "no change of a store is under way; give --throttle to the command that begins one"));
             new StoreCluster(cluster).throttle(open, throttle);
-            console().say("The throttle of " + open.what() + " is now " + Throttles.describe(throttle) + ".");
+            console().say("The throttle of " + open.what() + " is now " + StoreStatus.describe(throttle) + ".");
             print(standing(cluster));
         }
     }

@@ -16,6 +16,7 @@ import dev.ringway.report.Report;
 import dev.ringway.report.page.Block;
 import dev.ringway.report.page.Page;
 import dev.ringway.report.page.Words;
+import dev.ringway.store.status.StoreStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -107,7 +108,7 @@ public record StoreChangeReport(
                 plan.movement().moved() > 0 ? planned.blocks() : List.of(new Block.Notes("Warnings", plan.remarks())));
         String throttle = begun.storeChange()
                 .map(StoreChange::throttle)
-                .map(set -> " Throttle: " + Throttles.describe(set) + ".")
+                .map(set -> " Throttle: " + StoreStatus.describe(set) + ".")
                 .orElse("");
         return new Page(
                 "Change", planned.subject() + throttle, summary() + " " + outcome.sentence(latest.epoch()), blocks);

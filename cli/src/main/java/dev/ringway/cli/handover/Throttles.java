@@ -3,12 +3,11 @@ package dev.ringway.cli.handover;
 import dev.ringway.cli.common.ByteSize;
 import dev.ringway.cluster.Throttle;
 import dev.ringway.formats.InputException;
-import dev.ringway.report.page.Words;
 import java.util.Locale;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads and writes a throttle as people do. */
+/** Reads a throttle as people write it. */
 public final class Throttles implements ITypeConverter<Throttle> {
     /** Describes a rate, for the commands that take one. */
     public static final String RATE =
@@ -26,9 +25,5 @@ public final class Throttles implements ITypeConverter<Throttle> {
                     InputException.quote(text) + " is not a rate such as 50MB/s, nor auto, none or pause");
         }
         return new Throttle(Math.max(1, new ByteSize().convert(text).longValue()));
-    }
-
-    public static String describe(Throttle throttle) {
-        return throttle.isRate() ? Words.bytes((double) throttle.bytesPerSecond()) + "/s a node" : throttle.toString();
     }
 }

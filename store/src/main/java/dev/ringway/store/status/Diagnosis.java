@@ -131,16 +131,16 @@ public final class Diagnosis {
         nodeProblem(
                 down.and(member -> !roster.isLeaving(member)),
                 "down",
-                "Start a node again, or if its disk is lost, use 'ringway cluster replace'.");
+                "Start %s again. For a lost disk, use 'ringway cluster replace'.");
         nodeProblem(down.and(roster::isLeaving), "down and leaving", "The change under way makes new copies.");
         nodeProblem(
                 member -> member.isVacant() && !roster.isLeaving(member),
                 "not started",
-                "A new node starts with 'ringway node' and an empty folder.");
+                "Start %s with 'ringway node' and an empty folder.");
         nodeProblem(
                 member -> stateOf(member) == State.NO_ANSWER,
                 "not answering here",
-                "Other nodes are answered, so look at the network, the password and the certificates here.");
+                "Other nodes hear %s, so look at the network, the password and the certificates here.");
         slotProblem(slotsShort, "short of copies", "They serve, but one more failure may stop them.");
         nodeProblem(
                 member -> alive.contains(member.id()) && !suspectersOf(member).isEmpty(),
@@ -149,7 +149,7 @@ public final class Diagnosis {
         nodeProblem(
                 says(vitals -> vitals.is(Vital.DISK_FULL)),
                 "out of disk space",
-                "Values for its slots are refused. Delete keys, enlarge the disk or add a node.");
+                "Values for slots on %s are refused. Delete keys, enlarge the disk or add a node.");
         nodeProblem(
                 says(vitals -> !vitals.is(Vital.MAP_REACHABLE)),
                 "cut off from the map",
@@ -162,7 +162,7 @@ public final class Diagnosis {
         }
         List<String> starting = names(member -> stateOf(member) == State.NOT_READY);
         if (problems.isEmpty() && !starting.isEmpty()) {
-            problems.add(new Problem(are(starting) + "not ready", "It is starting or stopping.", true));
+            problems.add(new Problem(are(starting) + "not ready", "That lasts while a node starts or stops.", true));
         }
     }
 
@@ -178,10 +178,12 @@ public final class Diagnosis {
         }
     }
 
+    /** In the advice, {@code %s} stands for the nodes. */
     private void nodeProblem(Predicate<Member> test, String condition, String advice) {
         List<String> names = names(test);
         if (!names.isEmpty()) {
-            problems.add(new Problem(are(names) + condition, advice, false));
+            problems.add(
+                    new Problem(are(names) + condition, advice.formatted(names.size() == 1 ? "it" : "them"), false));
         }
     }
 

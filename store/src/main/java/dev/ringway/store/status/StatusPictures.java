@@ -29,8 +29,11 @@ final class StatusPictures {
                     "A stream's width is the share of all copies that it has yet to carry.",
                     () -> flows(diagnosis)));
         }
-        pictures.add(new Block.Picture(
-                "Load", "The commands that clients sent to each of the busiest nodes.", () -> load(diagnosis)));
+        if (diagnosis.roster().members().stream()
+                .anyMatch(member -> recentLoad(diagnosis, member).size() > 1)) {
+            pictures.add(new Block.Picture(
+                    "Load", "The commands that clients sent to each of the busiest nodes.", () -> load(diagnosis)));
+        }
         return pictures;
     }
 

@@ -8,6 +8,7 @@ import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Roster;
 import dev.ringway.cluster.Roster.Member;
 import dev.ringway.cluster.StoreChange;
+import dev.ringway.cluster.Throttle;
 import dev.ringway.placement.Topology;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.replication.host.Counter;
@@ -55,7 +56,8 @@ public final class StoreStatus implements Report {
                     + count(map.placement().defaultReplicas(), "copy") + " of every slot"
                     + (map.storeChange().isEmpty()
                             ? "."
-                            : "; a change has " + count(moving, "slot") + " left to move.");
+                            : (paused() ? "; a paused change has " : "; a change has ") + count(moving, "slot")
+                                    + " left to move.");
         }
         String line = diagnosis.verdict() == Diagnosis.Verdict.DOWN ? "Down" : "Degraded";
         String gap = ": ";
@@ -68,6 +70,12 @@ public final class StoreStatus implements Report {
             gap = "; ";
         }
         return line + ".";
+    }
+
+    private boolean paused() {
+        return map.storeChange()
+                .filter(change -> change.throttle().equals(Throttle.PAUSE))
+                .isPresent();
     }
 
     @Override
@@ -178,7 +186,13 @@ public final class StoreStatus implements Report {
                 (change.aborted() ? "Undoing " : "") + change.what() + ", since "
                         + change.since().truncatedTo(ChronoUnit.SECONDS) + ".",
                 count(moves.slots(), "slot") + " left to move, " + count(moves.copying()) + " of them being copied.",
-                bytes((double) copied) + " moved so far, and " + bytes((double) rate) + " a second now.");
+                bytes((double) copied) + " moved so far, and " + bytes((double) rate)
+                        + " a second now. The throttle is " + describe(change.throttle()) + ".");
+    }
+
+    /** Writes a throttle as people read it. */
+    public static String describe(Throttle throttle) {
+        return throttle.isRate() ? bytes((double) throttle.bytesPerSecond()) + "/s a node" : throttle.toString();
     }
 
     @Override
@@ -202,6 +216,7 @@ public final class StoreStatus implements Report {
                 .ifPresent(change -> Json.object(json, "change", () -> {
                     json.writeStringProperty("what", change.what());
                     json.writeBooleanProperty("aborted", change.aborted());
+                    json.writeStringProperty("throttle", change.throttle().toString());
                     json.writeNumberProperty("bytes_copied", diagnosis.roster().copiedBytes());
                     json.writeNumberProperty("slots_left", moves.slots());
                     json.writeNumberProperty("slots_copying", moves.copying());

@@ -52,7 +52,9 @@ public final class Transfers {
     /** Copies the strings and hashes of a Redis, and names the other keys. */
     public static Tally importFrom(RedisSource source, Store store, boolean replace, Onlooker onlooker) {
         Loader loader = new Loader(store, replace, onlooker);
-        source.readAll(loader.clockAhead(), counting(loader::add, onlooker::reached), loader::refuse);
+        SlotOrder ordered = new SlotOrder(loader::add);
+        source.readAll(loader.clockAhead(), counting(ordered, onlooker::reached), loader::refuse);
+        ordered.flush();
         return loader.finish();
     }
 
