@@ -7,8 +7,8 @@ import java.util.List;
 final class RedisLoad {
     private RedisLoad() {}
 
-    static Work.Result run(Work work, int port) {
-        String command = "redis-benchmark --csv -h 127.0.0.1 -p %d -c %d -P %d -d %d -r %d -n %d %s"
+    static Work.Result run(Work work, int port, boolean tls) {
+        String benchmark = "redis-benchmark --csv -h 127.0.0.1 -p %d -c %d -P %d -d %d -r %d -n %d %s"
                 .formatted(
                         port,
                         work.connections(),
@@ -16,11 +16,16 @@ final class RedisLoad {
                         work.valueBytes(),
                         work.keys(),
                         work.requests(),
-                        work.keysPerRead() == 1
-                                ? "-t set,get"
-                                : "mget" + " key:__rand_int__".repeat(work.keysPerRead()));
+                        tls ? "--tls --insecure " : "");
+        String script = benchmark
+                + (work.keysPerRead() == 1 ? "-t set,get" : "mget" + " key:__rand_int__".repeat(work.keysPerRead()));
+        if (work.oddity() == Work.Oddity.LONG_KEYS) {
+            // 94 Cyrillic letters and 12 digits, spelt so that no locale matters.
+            String key = "$(printf '" + "\\320\\266".repeat(94) + "')__rand_int__";
+            script = benchmark + "set " + key + " " + "v".repeat(work.valueBytes()) + "; " + benchmark + "get " + key;
+        }
         // The columns are the test, the rate, and the mean, least, 50th, 95th, 99th and greatest latency.
-        List<String[]> tests = Program.run(new ProcessBuilder(command.split(" ")))
+        List<String[]> tests = Program.run(new ProcessBuilder("sh", "-ec", script))
                 .lines()
                 .filter(line -> line.startsWith("\"") && !line.startsWith("\"test"))
                 .map(line -> line.replace("\"", "").split(","))

@@ -1,6 +1,8 @@
 package dev.ringway.bench.proxy;
 
 import dev.ringway.bench.Table;
+import dev.ringway.bench.proxy.Work.Oddity;
+import dev.ringway.testing.Certificate;
 import dev.ringway.testing.Checkout;
 import dev.ringway.testing.Ports;
 import dev.ringway.testing.Program;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** {@code ./benchmark proxy [PATTERN]} runs the rows whose labels hold the pattern. Each figure is a median of turns. */
@@ -23,6 +26,10 @@ public final class Suite {
             new Work("pipeline 16", 50, 16, 100, 1, 200_000),
             new Work("pipeline 128", 50, 128, 100, 1, 400_000),
             new Work("20 keys a read", 50, 1, 100, 20, 30_000),
+            new Work("200 keys a read", 50, 1, 100, 200, 4000),
+            new Work("pipeline 16, 200-byte keys", 50, 16, 100, 1, 100_000, Oddity.LONG_KEYS),
+            new Work("pipeline 16, TLS", 50, 16, 100, 1, 200_000, Oddity.TLS),
+            new Work("pipeline 16, 100 servers", 50, 16, 100, 1, 60_000, Oddity.MANY_SERVERS),
             new Work("1,000 connections", 1000, 1, 100, 1, 25_000),
             new Work("100 KB values", 50, 1, 100_000, 1, 5000));
 
@@ -35,11 +42,12 @@ public final class Suite {
             "CPU, µs",
             "twemproxy's",
             "Less CPU",
+            "Servers and load, µs",
             "p99, ms",
             "twemproxy's",
             "Peak MiB");
 
-    private record Contender(Program program, int port) implements AutoCloseable {
+    private record Contender(Program program, int port, boolean tls) implements AutoCloseable {
         double cpuSeconds() {
             return program.process().info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
         }
@@ -50,34 +58,39 @@ public final class Suite {
         }
     }
 
-    private record Turn(double rate, double cpuMicros, double p99Millis) {}
+    private record Turn(double rate, double cpuMicros, double otherMicros, double p99Millis) {}
 
     private Suite() {}
 
     public static void main(String[] args) throws IOException {
         Suite suite = new Suite();
         Pattern wanted = Pattern.compile(args.length == 0 ? "" : args[0]);
-        suite.run(true, wanted);
-        suite.run(false, wanted);
+        for (Oddity oddity : Oddity.values()) {
+            suite.run(true, oddity, wanted);
+        }
+        suite.run(false, Oddity.NONE, wanted);
         suite.table.print();
     }
 
-    private void run(boolean redis, Pattern wanted) throws IOException {
+    private void run(boolean redis, Oddity oddity, Pattern wanted) throws IOException {
         String prefix = redis ? "Redis, " : "memcached, ";
         List<Work> rows = ROWS.stream()
+                .filter(work -> work.oddity() == oddity)
                 .filter(work -> wanted.matcher(prefix + work.label()).find())
                 .toList();
         if (rows.isEmpty()) {
             return;
         }
         List<Server> servers = Stream.generate(() -> redis ? Server.redis() : Server.memcached("-m", "1024"))
-                .limit(3)
+                .limit(oddity == Oddity.MANY_SERVERS ? 100 : 3)
                 .toList();
         // twemproxy is fastest with small buffers for small values, and large ones for large.
         String twemproxy = "nutcracker -a 127.0.0.1 -o log -p pid -m ";
-        try (Contender ours = start(Checkout.path("ringway").toString(), "proxy", redis, servers);
-                Contender small = start("env", twemproxy + 512, redis, servers);
-                Contender large = start("env", twemproxy + 131_072, redis, servers)) {
+        String settings = "  redis: " + redis + "\n";
+        String tls = oddity == Oddity.TLS ? tlsSetting() : "";
+        try (Contender ours = start(Checkout.path("ringway").toString(), "proxy", settings + tls, servers);
+                Contender small = start("env", twemproxy + 512, settings, servers);
+                Contender large = start("env", twemproxy + 131_072, settings, servers)) {
             for (Work work : rows) {
                 row(prefix + work.label(), redis, work, ours, work.isLarge() ? large : small);
             }
@@ -86,10 +99,15 @@ public final class Suite {
         }
     }
 
-    private Contender start(String program, String flags, boolean redis, List<Server> servers) throws IOException {
+    private String tlsSetting() throws IOException {
+        Certificate made = Certificate.create(Files.createDirectories(folder), "proxy");
+        return "  listen_tls: {certificate: " + made.file() + ", key: " + made.key() + "}\n";
+    }
+
+    private Contender start(String program, String flags, String settings, List<Server> servers) throws IOException {
         int port = Ports.free();
-        StringBuilder config = new StringBuilder("pool:\n  listen: 127.0.0.1:" + port + "\n  redis: " + redis
-                + "\n  auto_eject_hosts: true\n  timeout: 10000\n  backlog: 2048\n  servers:\n");
+        StringBuilder config = new StringBuilder("pool:\n  listen: 127.0.0.1:" + port + "\n" + settings
+                + "  auto_eject_hosts: true\n  timeout: 10000\n  backlog: 2048\n  servers:\n");
         for (int i = 0; i < servers.size(); i++) {
             config.append("   - " + servers.get(i).address() + ":1 server" + i + "\n");
         }
@@ -97,13 +115,16 @@ public final class Suite {
         String[] command = Stream.concat(
                         Stream.of(program), Stream.of((flags + " -c " + port + ".yml -s " + Ports.free()).split(" ")))
                 .toArray(String[]::new);
-        return new Contender(Program.start(folder, command).awaitPort(port), port);
+        return new Contender(Program.start(folder, command).awaitPort(port), port, settings.contains("listen_tls"));
     }
 
     private void row(String label, boolean redis, Work work, Contender ours, Contender peer) throws IOException {
         System.err.println(label);
         if (redis) {
-            RedisLoad.run(new Work("", 50, work.isLarge() ? 1 : 64, work.valueBytes(), 1, 3 * work.keys()), ours.port);
+            RedisLoad.run(
+                    new Work("", 50, work.isLarge() ? 1 : 64, work.valueBytes(), 1, 3 * work.keys()),
+                    ours.port,
+                    ours.tls);
         } else {
             MemcachedLoad.fill(work, ours.port);
         }
@@ -124,16 +145,32 @@ public final class Suite {
                 Table.figure(median(our, Turn::cpuMicros)),
                 Table.figure(median(their, Turn::cpuMicros)),
                 Table.ratio(median(their, Turn::cpuMicros) / median(our, Turn::cpuMicros)),
+                Table.figure(median(our, Turn::otherMicros)),
                 Table.figure(median(our, Turn::p99Millis)),
                 Table.figure(median(their, Turn::p99Millis)),
                 peakMebibytes(ours));
     }
 
-    private static Turn turn(boolean redis, Work work, Contender proxy) {
+    private static Turn turn(boolean redis, Work work, Contender proxy) throws IOException {
         double before = proxy.cpuSeconds();
-        Work.Result result = redis ? RedisLoad.run(work, proxy.port) : MemcachedLoad.run(work, proxy.port);
+        double allBefore = machineCpuSeconds();
+        Work.Result result = redis ? RedisLoad.run(work, proxy.port, proxy.tls) : MemcachedLoad.run(work, proxy.port);
         double cpu = proxy.cpuSeconds() - before;
-        return new Turn(result.requests() / result.seconds(), 1e6 * cpu / result.requests(), result.p99Millis());
+        double other = machineCpuSeconds() - allBefore - cpu;
+        return new Turn(
+                result.requests() / result.seconds(),
+                1e6 * cpu / result.requests(),
+                1e6 * other / result.requests(),
+                result.p99Millis());
+    }
+
+    // The first line has hundredths of a second as user, nice, system, idle, waiting, and in two kinds of interrupt.
+    private static double machineCpuSeconds() throws IOException {
+        String[] times = Files.readAllLines(Path.of("/proc/stat")).get(0).split(" +", -1);
+        return IntStream.of(1, 2, 3, 6, 7)
+                        .mapToLong(i -> Long.parseLong(times[i]))
+                        .sum()
+                / 100.0;
     }
 
     private static double median(List<Turn> turns, ToDoubleFunction<Turn> figure) {

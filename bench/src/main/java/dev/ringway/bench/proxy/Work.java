@@ -5,7 +5,20 @@ package dev.ringway.bench.proxy;
  *
  * @param requests how many of each kind make one run
  */
-record Work(String label, int connections, int pipeline, int valueBytes, int keysPerRead, int requests) {
+record Work(String label, int connections, int pipeline, int valueBytes, int keysPerRead, int requests, Oddity oddity) {
+    /** What else sets a row apart. These are measured with Redis alone. */
+    enum Oddity {
+        NONE,
+        LONG_KEYS,
+        MANY_SERVERS,
+        /** Between the clients and our proxy. twemproxy has none, and runs in plain text. */
+        TLS
+    }
+
+    Work(String label, int connections, int pipeline, int valueBytes, int keysPerRead, int requests) {
+        this(label, connections, pipeline, valueBytes, keysPerRead, requests, Oddity.NONE);
+    }
+
     /** What one run measured. */
     record Result(long requests, double seconds, double p99Millis) {}
 

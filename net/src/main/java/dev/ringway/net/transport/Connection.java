@@ -80,6 +80,7 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
             buffer.release();
         }
         consumeInput();
+        loop.afterRead();
     }
 
     /** Offers the input that is left to {@link #consume} again. */
@@ -138,6 +139,7 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
             hand(earlier.array(), 0, earlier.size());
             earlier.clear();
             hand(bytes, from, to);
+            loop.shortenTurn();
         }
     }
 

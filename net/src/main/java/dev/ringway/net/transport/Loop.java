@@ -15,7 +15,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 
 /**
- * One thread and its connections. A <em>turn</em> reads every socket that is ready, and then writes to each socket
+ * One thread and its connections. A <em>turn</em> reads the sockets that are ready, up to 64, and then writes to each socket
  * once. Connections borrow their buffers for a turn, so an idle one holds none. Only {@link #execute} and
  * {@link #schedule} may be called from other threads.
  */
@@ -23,6 +23,7 @@ public final class Loop implements Executor {
     private static final int READ_BYTES = 128 << 10;
     private static final int LARGEST_SPARE = 512 << 10;
     private static final int MOST_SPARE_BYTES = 8 << 20;
+    private static final int READS_PER_TURN = 64;
 
     private final int index;
     private final EventLoop executor;
@@ -33,6 +34,7 @@ public final class Loop implements Executor {
             Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(READ_BYTES)));
     private Bytes scratch = new Bytes();
     private int spareBytes;
+    private int readsLeft = READS_PER_TURN;
     private boolean turnEndQueued;
 
     Loop(int index, EventLoop executor) {
@@ -102,10 +104,27 @@ public final class Loop implements Executor {
         }
     }
 
-    // Those that become due meanwhile wait for the next task, so that one busy client cannot keep the loop here.
+    /** Ends the turn after the read in hand, so that a large frame leaves while it is still in the CPU's cache. */
+    void shortenTurn() {
+        readsLeft = 0;
+    }
+
+    // With many sockets ready, one long turn would leave the other side of each idle until its end.
+    void afterRead() {
+        if (--readsLeft <= 0) {
+            flushDue();
+        }
+    }
+
     private void endTurn() {
         turnEndQueued = false;
-        for (int left = due.size(); left > 0; left--) {
+        flushDue();
+    }
+
+    // Those that become due meanwhile wait for the next task, so that one busy client cannot keep the loop here.
+    private void flushDue() {
+        readsLeft = READS_PER_TURN;
+        for (int left = due.size(); left > 0 && !due.isEmpty(); left--) {
             due.removeFirst().endTurn();
         }
     }
