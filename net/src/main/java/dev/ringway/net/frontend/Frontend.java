@@ -29,6 +29,7 @@ public abstract class Frontend extends Connection {
     private static final int BUDGET_GRAIN = 16 << 10;
     private static final int LARGE_REPLY = 256 << 10;
     private static final int REPLY_OVERHEAD = 64;
+    private static final int GATHERED_BYTES = 64 << 10;
 
     private final Clients clients;
     private final Window window = new Window();
@@ -36,7 +37,10 @@ public abstract class Frontend extends Connection {
     private @Nullable Reply last;
     private long earlyBytes;
     private long budgeted;
-    private long runs;
+    private int runs;
+    private int answeredRun;
+    private int gatheredRun;
+    private int overdueRun;
     private int holds;
     private boolean awaitingIdle;
     private boolean paused;
@@ -84,7 +88,7 @@ public abstract class Frontend extends Connection {
     }
 
     /** Returns a number that is the same for requests that are taken in one go, all of which had arrived before it. */
-    public final long run() {
+    public final int run() {
         return runs;
     }
 
@@ -178,9 +182,12 @@ public abstract class Frontend extends Connection {
             return;
         }
         write(bytes, from, to);
+        wake();
+        answeredRun = reply.run;
         Reply next = reply.next;
         for (byte[] early; next != null && (early = next.early) != null; next = next.next) {
             write(early, 0, evicted ? 0 : early.length); // After a gap, they would answer the wrong requests.
+            answeredRun = next.run;
             earlyBytes -= early.length + REPLY_OVERHEAD;
         }
         // An old reply that pointed on would keep every later one alive through a young collection.
@@ -190,6 +197,28 @@ public abstract class Frontend extends Connection {
             last = null;
             awaitingIdle = false;
         }
+    }
+
+    // Requests that came together are best answered together: each write costs both sides more than many small replies.
+    @Override
+    protected final boolean mayFlush() {
+        Reply awaited = first;
+        if (awaited == null || awaited.run != answeredRun || answeredRun == overdueRun || unsentBytes() >= GATHERED_BYTES) {
+            return true;
+        }
+        if (gatheredRun != answeredRun) {
+            int run = answeredRun;
+            gatheredRun = run;
+            loop.soon(() -> {
+                if (answeredRun == run) {
+                    overdueRun = run;
+                    if (first != null) {
+                        wake();
+                    }
+                }
+            });
+        }
+        return false;
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public class Reply {
     final Frontend client;
     final int requestBytes;
+    final int run;
 
     @Nullable
     Reply next;
@@ -21,6 +22,7 @@ public class Reply {
     public Reply(Frontend client, int requestBytes) {
         this.client = client;
         this.requestBytes = requestBytes;
+        run = client.run();
         client.reserve(this);
     }
 

@@ -1,5 +1,7 @@
 package dev.ringway.net.transport;
 
+import java.util.List;
+import java.util.ArrayList;
 import dev.ringway.net.wire.Bytes;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -33,6 +35,8 @@ public final class Loop implements Executor {
     private final ByteBuf readBuffer =
             Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(READ_BYTES)));
     private Bytes scratch = new Bytes();
+    private List<Runnable> dueSoon = new ArrayList<>();
+    private List<Runnable> dueNext = new ArrayList<>();
     private int spareBytes;
     private int readsLeft = READS_PER_TURN;
     private boolean turnEndQueued;
@@ -69,6 +73,24 @@ public final class Loop implements Executor {
         }
         Future<?> timer = executor.schedule(task, millis, TimeUnit.MILLISECONDS);
         return () -> timer.cancel(false);
+    }
+
+    /** Runs a task in a millisecond or two. All such tasks share one timer, so that this costs next to nothing. */
+    public void soon(Runnable task) {
+        if (dueSoon.isEmpty() && dueNext.isEmpty()) {
+            schedule(1, this::tick);
+        }
+        dueNext.add(task);
+    }
+
+    private void tick() {
+        List<Runnable> tasks = dueSoon;
+        dueSoon = dueNext;
+        dueNext = new ArrayList<>();
+        if (!dueSoon.isEmpty()) {
+            schedule(1, this::tick);
+        }
+        tasks.forEach(Runnable::run);
     }
 
     /** Returns empty bytes to build one frame in. They are good until the next call. */

@@ -77,6 +77,15 @@ class FrontendTest {
     }
 
     @Test
+    void aReplyIsNotKeptBackForALaterOneThatIsSlow() throws IOException {
+        try (RespClient client = start()) {
+            client.write("ping\r\ngetrange a 30 1\r\ngetrange never 3600000 1\r\n");
+            assertThat(client.readValue()).isEqualTo("PONG");
+            assertThat(client.readValue()).isEqualTo("a");
+        }
+    }
+
+    @Test
     void theConnectionsCommandsAnswerAsValkeyDoes() throws IOException {
         service = new Service("standalone", List.of("secret"), service.commands());
         try (Server server = Server.valkey("--requirepass", "secret", "--databases", "1");

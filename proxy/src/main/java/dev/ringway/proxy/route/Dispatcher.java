@@ -26,7 +26,7 @@ public final class Dispatcher {
     private Routes routes;
     private boolean resp3;
     private boolean lost;
-    private long checkedRun;
+    private int checkedRun;
     private long position;
 
     public Dispatcher(Frontend client, Router router) {
