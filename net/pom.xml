@@ -16,6 +16,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.ringway</groupId>
+      <artifactId>ringway-formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
     </dependency>

@@ -66,7 +66,7 @@ class ConfigTest {
             redis_auth: hunter2                | needs redis: true
             client_auth: ""                    | cannot be empty
             listen_tls: {certificate: a.crt}   | both a certificate and its key
-            server_tls: {ca: missing.crt}      | cannot read
+            server_tls: {ca: missing.crt}      | no such file
             max_request_mb: 513                | from 1 to 512
             """)
     void aBadSettingIsRefusedWithItsLine(String line, String cause) {

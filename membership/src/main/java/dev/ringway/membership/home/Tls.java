@@ -1,11 +1,13 @@
 package dev.ringway.membership.home;
 
 import dev.ringway.formats.InputException;
+import dev.ringway.formats.Pem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.KeyManager;
@@ -28,7 +30,7 @@ public record Tls(TrustManager trust, Optional<KeyManager> identity) {
         return trusting(Pem.certificates(authorities), authorities.toString());
     }
 
-    private static Tls trusting(List<Certificate> authorities, String source) {
+    private static Tls trusting(List<X509Certificate> authorities, String source) {
         try {
             KeyStore store = emptyStore();
             for (Certificate authority : authorities) {
@@ -44,7 +46,7 @@ public record Tls(TrustManager trust, Optional<KeyManager> identity) {
 
     /** Also shows a certificate. Both files are PEM, and the key has no passphrase. */
     public Tls withIdentity(Path certificate, Path key) {
-        List<Certificate> chain = Pem.certificates(certificate);
+        List<X509Certificate> chain = Pem.certificates(certificate);
         try {
             char[] inMemoryOnly = "ringway".toCharArray();
             KeyStore store = emptyStore();

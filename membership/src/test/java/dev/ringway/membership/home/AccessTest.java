@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ringway.formats.InputException;
+import dev.ringway.formats.Pem;
 import dev.ringway.testing.Fuzz;
 import dev.ringway.testing.Program;
 import java.math.BigInteger;
@@ -60,12 +61,15 @@ class AccessTest {
                 "sh",
                 "-ec",
                 "openssl req -x509 -nodes -subj /CN=a -keyout new -out cert -newkey " + kind
-                        + "; openssl pkey -in new -traditional -out old; openssl pkey -in new -aes128 -passout pass:word -out locked");
+                        + "; openssl pkey -in new -traditional -out old; openssl pkey -in new -aes128 -passout pass:word -out locked"
+                        + "; openssl req -x509 -nodes -subj /CN=a -keyout other -out unused -newkey " + kind);
         Certificate certificate = Pem.certificates(folder.resolve("cert")).get(0);
         assertThat(secretOf(Pem.privateKey(folder.resolve("old"), certificate)))
                 .isEqualTo(secretOf(Pem.privateKey(folder.resolve("new"), certificate)));
         assertThatThrownBy(() -> Pem.privateKey(folder.resolve("locked"), certificate))
                 .hasMessageContaining("passphrase");
+        assertThatThrownBy(() -> Pem.privateKey(folder.resolve("other"), certificate))
+                .hasMessageContaining("belongs to another certificate");
     }
 
     private static BigInteger secretOf(PrivateKey key) {

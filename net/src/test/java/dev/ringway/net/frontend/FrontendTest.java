@@ -14,6 +14,7 @@ import dev.ringway.net.transport.Tls;
 import dev.ringway.testing.Await;
 import dev.ringway.testing.Certificate;
 import dev.ringway.testing.Ports;
+import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
 import dev.ringway.testing.Server;
 import io.netty.channel.Channel;
@@ -204,9 +205,10 @@ class FrontendTest {
     }
 
     @Test
-    void tlsCarriesLargeFrames(@TempDir Path folder) throws Exception {
+    void tlsTakesAKeyInTheOldFormAndCarriesLargeFrames(@TempDir Path folder) throws Exception {
         Certificate certificate = Certificate.create(folder, "server");
-        tls = new Tls(certificate.file(), certificate.key(), null).forServer();
+        Program.run(folder, "openssl", "pkey", "-in", "server.key", "-traditional", "-out", "old.key");
+        tls = new Tls(certificate.file(), folder.resolve("old.key"), null).forServer();
         listen(Address.loopback(port));
         try (RespClient client = new RespClient(certificate.connect(port))) {
             assertThat(client.call("ECHO", "x".repeat(300_000))).isEqualTo("x".repeat(300_000));

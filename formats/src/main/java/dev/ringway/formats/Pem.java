@@ -1,15 +1,18 @@
-package dev.ringway.membership.home;
+package dev.ringway.formats;
 
-import dev.ringway.formats.InputException;
-import dev.ringway.formats.TextFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.ECKey;
+import java.security.interfaces.RSAKey;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,8 +21,11 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads PEM files. Java takes keys only as PKCS #8, and the tools that set etcd up write PKCS #1 or SEC 1. */
-final class Pem {
+/**
+ * Reads PEM files, or throws an {@link InputException}. Java takes keys only as PKCS #8, and many tools write PKCS #1
+ * or SEC 1.
+ */
+public final class Pem {
     private static final Pattern CERTIFICATE = Pattern.compile("-----BEGIN CERTIFICATE-----([^-]+)-----END");
     private static final Pattern KEY = Pattern.compile("-----BEGIN (RSA |EC )?PRIVATE KEY-----([^-]+)-----END");
     private static final byte[] VERSION_ZERO = {2, 1, 0};
@@ -28,12 +34,12 @@ final class Pem {
 
     private Pem() {}
 
-    static List<Certificate> certificates(Path file) {
-        List<Certificate> found = new ArrayList<>();
+    public static List<X509Certificate> certificates(Path file) {
+        List<X509Certificate> found = new ArrayList<>();
         try {
             for (Matcher block = CERTIFICATE.matcher(TextFile.read(file).text()); block.find(); ) {
                 byte[] encoded = Base64.getMimeDecoder().decode(block.group(1));
-                found.add(
+                found.add((X509Certificate)
                         CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(encoded)));
             }
         } catch (GeneralSecurityException | IllegalArgumentException e) {
@@ -45,7 +51,8 @@ final class Pem {
         return found;
     }
 
-    static PrivateKey privateKey(Path file, Certificate certificate) {
+    /** Returns the key that belongs to a certificate. */
+    public static PrivateKey privateKey(Path file, Certificate certificate) {
         Matcher block = KEY.matcher(TextFile.read(file).text());
         if (!block.find()) {
             throw new InputException(file.toString(), "it holds no private key in PEM form without a passphrase");
@@ -55,11 +62,30 @@ final class Pem {
             if (block.group(1) != null) {
                 key = element(SEQUENCE, VERSION_ZERO, algorithmOf(certificate), element(OCTET_STRING, key));
             }
-            return KeyFactory.getInstance(certificate.getPublicKey().getAlgorithm())
+            PrivateKey read = KeyFactory.getInstance(certificate.getPublicKey().getAlgorithm())
                     .generatePrivate(new PKCS8EncodedKeySpec(key));
+            if (!isPair(read, certificate.getPublicKey())) {
+                throw new InputException(file.toString(), "the key belongs to another certificate");
+            }
+            return read;
         } catch (GeneralSecurityException | IllegalArgumentException e) {
             throw new InputException(file.toString(), "the key is damaged, or is not of its certificate's kind");
         }
+    }
+
+    // Otherwise the mistake would show only as failed handshakes, on the other side.
+    private static boolean isPair(PrivateKey secret, PublicKey shown) throws GeneralSecurityException {
+        if (secret instanceof RSAKey one && shown instanceof RSAKey other) {
+            return one.getModulus().equals(other.getModulus());
+        }
+        Signature signature =
+                Signature.getInstance(secret instanceof ECKey ? "SHA256withECDSA" : secret.getAlgorithm());
+        signature.initSign(secret);
+        signature.update(VERSION_ZERO);
+        byte[] proof = signature.sign();
+        signature.initVerify(shown);
+        signature.update(VERSION_ZERO);
+        return signature.verify(proof);
     }
 
     // An encoded public key is a sequence that starts with the same short algorithm identifier as PKCS #8 needs.
