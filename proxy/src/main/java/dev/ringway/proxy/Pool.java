@@ -13,7 +13,7 @@ import dev.ringway.proxy.memcached.MemcachedClient;
 import dev.ringway.proxy.memcached.MemcachedDialect;
 import dev.ringway.proxy.redis.RedisClient;
 import dev.ringway.proxy.redis.RedisDialect;
-import dev.ringway.proxy.route.Router;
+import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.server.Fleet;
 import dev.ringway.proxy.server.Recovery;
 import dev.ringway.proxy.server.Server;
@@ -38,7 +38,7 @@ final class Pool {
     private static final long CHECK_MILLIS = 1000;
 
     private final Fleet fleet;
-    private final Router router;
+    private final Routing routing;
     private final Changes changes;
     private final Clients clients;
     private final @Nullable FileSteps fromFile;
@@ -49,8 +49,8 @@ final class Pool {
     /** Reads the first map, and starts to check the servers. */
     Pool(PoolConfig config, Surroundings surroundings, MemoryBudget budget, Function<String, Home> homes) {
         fleet = new Fleet(surroundings, config.redis() ? new RedisDialect() : new MemcachedDialect(), config);
-        router = new Router(fleet);
-        changes = new Changes(router);
+        routing = new Routing(fleet);
+        changes = new Changes(routing);
         clients = new Clients(config.listening().limits(), budget);
         fromFile = config.placement() == null ? null : new FileSteps(changes, config.placement());
         fromHome = config.map() == null ? null : new HomeSteps(changes, homes.apply(config.map()));
@@ -64,7 +64,7 @@ final class Pool {
     }
 
     private List<Server> servers() {
-        return router.routes().servers();
+        return routing.routes().servers();
     }
 
     private void pingServers() {
@@ -95,8 +95,8 @@ final class Pool {
                 clients.acceptor(
                         () -> config().listening().tls(),
                         (loop, channel) -> config().redis()
-                                ? new RedisClient(loop, channel, clients, router)
-                                : new MemcachedClient(loop, channel, clients, router)));
+                                ? new RedisClient(loop, channel, clients, routing)
+                                : new MemcachedClient(loop, channel, clients, routing)));
         if (side.mode() != 0) {
             Files.setAttribute(Path.of(side.address().host()), "unix:mode", side.mode());
         }
@@ -106,7 +106,7 @@ final class Pool {
                 side.address(),
                 config().redis() ? "Redis" : "memcached",
                 config().cache() ? "as a cache" : "which is no cache",
-                router.routes().map().placement());
+                routing.routes().map().placement());
     }
 
     /** Returns why these settings cannot be taken while it runs. This may block. */
@@ -141,12 +141,12 @@ final class Pool {
     }
 
     PoolView view() {
-        return new PoolView(router, clients.counts(), changes.sweeps(), fromHome == null || fromHome.isRegistered());
+        return new PoolView(routing, clients.counts(), changes.sweeps(), fromHome == null || fromHome.isRegistered());
     }
 
     /** Returns why it cannot serve any key. */
     Optional<String> obstacle() {
-        if (router.standing() == Router.Standing.LOST) {
+        if (routing.standing() == Routing.Standing.LOST) {
             return Optional.of(config().name() + " cannot reach the home of its map");
         }
         return servers().stream().anyMatch(server -> server.health().isUp())

@@ -5,6 +5,7 @@ import dev.ringway.formats.TextFile;
 import dev.ringway.membership.home.Home;
 import dev.ringway.net.frontend.MemoryBudget;
 import dev.ringway.net.transport.Address;
+import dev.ringway.net.transport.Listener;
 import dev.ringway.proxy.config.PoolConfig;
 import dev.ringway.proxy.config.ProxyConfig;
 import dev.ringway.proxy.server.Surroundings;
@@ -16,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +33,18 @@ public final class Proxy implements AutoCloseable {
      * @param statistics where twemproxy's statistics are served
      * @param http where metrics, health and readiness are served
      * @param homes opens the home of a map
+     * @param waitsForPorts whether, at the start, to keep trying a port that another process has
      */
     public record Options(
             int threads,
             @Nullable Address statistics,
             @Nullable Address http,
-            Function<String, Home> homes) {}
+            Function<String, Home> homes,
+            BooleanSupplier waitsForPorts) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Proxy.class);
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(10);
+    private static final Duration BETWEEN_BINDS = Duration.ofMillis(5);
 
     private final ProxyConfig.Source source;
     private final Options options;
@@ -78,14 +84,48 @@ public final class Proxy implements AutoCloseable {
     }
 
     private synchronized void open(ProxyConfig config) throws IOException {
-        if (options.statistics() != null) {
-            endpoints.serveStatistics(options.statistics());
+        Address http = options.http();
+        if (http != null) {
+            endpoints.serveHttp(http, this::obstacle);
         }
-        if (options.http() != null) {
-            endpoints.serveHttp(options.http(), this::obstacle);
+        boolean waits = options.waitsForPorts().getAsBoolean();
+        if (!waits) {
+            serveStatistics();
         }
         take(config);
+        if (waits) {
+            serveStatistics();
+        }
         phase = Optional.empty();
+    }
+
+    private void serveStatistics() throws IOException {
+        Address address = options.statistics();
+        if (address != null) {
+            bind(() -> endpoints.serveStatistics(address));
+        }
+    }
+
+    private interface Binding {
+        void open() throws IOException;
+    }
+
+    private void bind(Binding binding) throws IOException {
+        for (boolean first = true; ; first = false) {
+            try {
+                binding.open();
+                return;
+            } catch (IOException e) {
+                boolean taken = String.valueOf(e.getMessage()).contains(Listener.IN_USE);
+                if (!taken || phase.isEmpty() || !options.waitsForPorts().getAsBoolean()) {
+                    throw e;
+                }
+                if (first) {
+                    LOG.info("ready, and waiting for the port: {}", e.getMessage());
+                }
+                LockSupport.parkNanos(BETWEEN_BINDS.toNanos());
+            }
+        }
     }
 
     /** Reads the config file and its TLS files again. Returns why it was refused, in which case nothing has changed. */
@@ -154,7 +194,7 @@ public final class Proxy implements AutoCloseable {
                         .join();
             }
             for (Pool pool : started) {
-                pool.listen();
+                bind(pool::listen);
             }
             return started;
         } catch (IOException | RuntimeException e) {

@@ -117,7 +117,7 @@ final class Rig implements AfterEachCallback {
             try {
                 proxy = Proxy.start(
                         new ProxyConfig.Source(file),
-                        new Proxy.Options(2, Address.loopback(statistics), Address.loopback(http), homes));
+                        new Proxy.Options(2, Address.loopback(statistics), Address.loopback(http), homes, () -> false));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

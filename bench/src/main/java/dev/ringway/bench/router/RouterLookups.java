@@ -16,10 +16,11 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Threads;
 import org.openjdk.jmh.infra.Blackhole;
 
 /** From a string key to its node, through a router that is watching a file, and on the same placement bare. */
-@State(Scope.Thread)
+@State(Scope.Benchmark)
 @OperationsPerInvocation(Keys.COUNT)
 @SuppressWarnings("NullAway.Init") // JMH calls setUp.
 public class RouterLookups {
@@ -62,6 +63,18 @@ public class RouterLookups {
         for (String key : keys) {
             sink.consume(router.owner(key));
         }
+    }
+
+    @Benchmark
+    @Threads(Threads.MAX)
+    public void bareOnEveryCore(Blackhole sink) {
+        bare(sink);
+    }
+
+    @Benchmark
+    @Threads(Threads.MAX)
+    public void routeOnEveryCore(Blackhole sink) {
+        route(sink);
     }
 
     @Benchmark

@@ -37,6 +37,11 @@ public final class Suite {
                 contest.row(ours, bare, "0.91×", List.of(10, 1000));
             }
         }
+        contest.row(
+                Run.of("Router.route, shared by every core", RouterLookups.class, "routeOnEveryCore"),
+                Run.of("bare ring", RouterLookups.class, "bareOnEveryCore"),
+                "0.91×",
+                List.of(1000));
         contest.print();
     }
 

@@ -43,6 +43,11 @@ public final class ProxyCommand implements Runnable {
             description = "Explain the statistics, and end.")
     boolean describe;
 
+    @Option(
+            names = {"-V", "--version"},
+            description = "Show the version, and end.")
+    boolean version;
+
     @Option(names = "--map", paramLabel = "WHERE", description = "Take the servers from a map. " + Homes.WHERE)
     @Nullable
     String map;
@@ -70,6 +75,11 @@ public final class ProxyCommand implements Runnable {
             description = "Their address. Default: 127.0.0.1")
     @Nullable
     String statisticsHost;
+
+    @Option(
+            names = "--wait-for-ports",
+            description = "Get ready, and take the ports as soon as the process that has them ends.")
+    boolean waitsForPorts;
 
     @Option(names = "--threads", paramLabel = "N", description = "Default: half the cores, up to 8.")
     int threads =
@@ -100,6 +110,7 @@ public final class ProxyCommand implements Runnable {
     CommandSpec spec;
 
     private final Console console;
+    private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
 
     public ProxyCommand(Console console) {
         this.console = console;
@@ -118,8 +129,11 @@ public final class ProxyCommand implements Runnable {
                 threads,
                 statisticsPort == 0 ? null : address("--stats-port", statisticsHost, "" + statisticsPort),
                 http == null ? null : address("--http", null, http),
-                homes::open);
-        if (describe) {
+                homes::open,
+                () -> waitsForPorts && !stop.isDone());
+        if (version && spec != null) {
+            console.print(spec.root().version()[0] + "\n");
+        } else if (describe) {
             console.print(Statistic.describeAll());
         } else if (test) {
             source.read().notes().forEach(note -> console.say("ringway: " + note));
@@ -141,7 +155,6 @@ public final class ProxyCommand implements Runnable {
 
     private void serve(ProxyConfig.Source source, Proxy.Options options) {
         daemon.openLog();
-        CompletableFuture<Boolean> stop = new CompletableFuture<>();
         CompletableFuture<Proxy> running = new CompletableFuture<>();
         Signals.on("TERM", () -> stop.complete(true));
         Signals.on("INT", () -> stop.complete(true));

@@ -67,6 +67,7 @@ class ProxyCommandTest {
 
     @Test
     void aConfigIsTestedWithoutStartingAnything() throws IOException {
+        assertThat(Cli.run("proxy", "-V").text()).startsWith("ringway ");
         Cli good = Cli.run("proxy", "-t", "-c", config(1, "  server_connections: 2\n  servers: [h:1:1]\n"));
         assertThat(good.status()).isZero();
         assertThat(good.err()).contains("server_connections is not used", "syntax is ok");

@@ -2,6 +2,7 @@ package dev.ringway.examples.cache;
 
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.home.Home;
+import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Placements;
 import dev.ringway.placement.Topology;
 import dev.ringway.router.Loader;
@@ -21,6 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** {@code Demo HOST:PORT…} has 1,000 threads read one key that is not cached, and counts the loads. */
 public final class Demo {
@@ -28,8 +30,8 @@ public final class Demo {
 
     private Demo() {}
 
-    public static void main(String[] servers) throws IOException, InterruptedException, ExecutionException {
-        if (servers.length == 0) {
+    public static void main(String[] servers) throws IOException, InterruptedException {
+        if (servers.length == 0 || !Stream.of(servers).allMatch(server -> server.matches(".+:\\d{1,5}"))) {
             System.err.println("name one or more Redis servers, such as 127.0.0.1:6379");
             System.exit(2);
         }
@@ -49,6 +51,9 @@ public final class Demo {
                         "%d readers got %s. Loads: %d. It is cached on %s.%n",
                         READERS, values, loads.get(), router.owner(key));
             }
+        } catch (ExecutionException | PlacementException e) {
+            System.err.println((e.getCause() == null ? e : e.getCause()).getMessage());
+            System.exit(1);
         }
     }
 

@@ -19,6 +19,10 @@ public final class Demo {
     private Demo() {}
 
     public static void main(String[] args) {
+        if (!String.join(" ", args).matches("|[1-9]\\d{0,3} [1-9]\\d{0,3}")) {
+            System.err.println("give the partitions before and after, each from 1 to 9999, such as 11 12");
+            System.exit(2);
+        }
         int from = args.length == 2 ? Integer.parseInt(args[0]) : 11;
         int to = args.length == 2 ? Integer.parseInt(args[1]) : 12;
         Cluster before = withPartitions(from);

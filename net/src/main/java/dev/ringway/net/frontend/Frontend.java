@@ -29,18 +29,15 @@ public abstract class Frontend extends Connection {
     private static final int BUDGET_GRAIN = 16 << 10;
     private static final int LARGE_REPLY = 256 << 10;
     private static final int REPLY_OVERHEAD = 64;
-    private static final int GATHERED_BYTES = 64 << 10;
 
     private final Clients clients;
     private final Window window = new Window();
+    private final Gathering gathering = new Gathering(loop, this::wake);
     private @Nullable Reply first;
     private @Nullable Reply last;
     private long earlyBytes;
     private long budgeted;
     private int runs;
-    private int answeredRun;
-    private int gatheredRun;
-    private int overdueRun;
     private int holds;
     private boolean awaitingIdle;
     private boolean paused;
@@ -51,6 +48,7 @@ public abstract class Frontend extends Connection {
     private boolean failed;
     private volatile boolean evicted;
 
+    @SuppressWarnings("this-escape") // The gathering only keeps it for later.
     protected Frontend(Loop loop, Channel channel, Clients clients) {
         super(loop, channel);
         this.clients = clients;
@@ -183,11 +181,11 @@ public abstract class Frontend extends Connection {
         }
         write(bytes, from, to);
         wake();
-        answeredRun = reply.run;
+        gathering.answered(reply);
         Reply next = reply.next;
         for (byte[] early; next != null && (early = next.early) != null; next = next.next) {
             write(early, 0, evicted ? 0 : early.length); // After a gap, they would answer the wrong requests.
-            answeredRun = next.run;
+            gathering.answered(next);
             earlyBytes -= early.length + REPLY_OVERHEAD;
         }
         // An old reply that pointed on would keep every later one alive through a young collection.
@@ -199,26 +197,9 @@ public abstract class Frontend extends Connection {
         }
     }
 
-    // Requests that came together are best answered together: each write costs both sides more than many small replies.
     @Override
     protected final boolean mayFlush() {
-        Reply awaited = first;
-        if (awaited == null || awaited.run != answeredRun || answeredRun == overdueRun || unsentBytes() >= GATHERED_BYTES) {
-            return true;
-        }
-        if (gatheredRun != answeredRun) {
-            int run = answeredRun;
-            gatheredRun = run;
-            loop.soon(() -> {
-                if (answeredRun == run) {
-                    overdueRun = run;
-                    if (first != null) {
-                        wake();
-                    }
-                }
-            });
-        }
-        return false;
+        return !gathering.waitsFor(first, unsentBytes());
     }
 
     @Override

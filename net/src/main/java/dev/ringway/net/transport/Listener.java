@@ -23,6 +23,9 @@ public final class Listener implements AutoCloseable {
         public static final Options DEFAULT = new Options(1024, false, true);
     }
 
+    /** What the message of a failure to listen holds if another socket is there. */
+    public static final String IN_USE = "Address already in use";
+
     private final Channel channel;
 
     private Listener(Channel channel) {
@@ -75,7 +78,7 @@ public final class Listener implements AutoCloseable {
             throw new IOException("a file that is no socket is in the way");
         }
         try (SocketChannel ignored = SocketChannel.open(UnixDomainSocketAddress.of(path))) {
-            throw new IOException("Address already in use");
+            throw new IOException(IN_USE);
         } catch (ConnectException e) {
             Files.delete(path);
         }

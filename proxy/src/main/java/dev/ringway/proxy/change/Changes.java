@@ -5,8 +5,8 @@ import dev.ringway.cluster.Handover;
 import dev.ringway.formats.InputException;
 import dev.ringway.net.transport.Loop;
 import dev.ringway.placement.Placement;
-import dev.ringway.proxy.route.Router;
 import dev.ringway.proxy.route.Routes;
+import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.server.Fleet;
 import dev.ringway.proxy.server.Server;
 import java.util.List;
@@ -27,21 +27,21 @@ public final class Changes {
     private static final Logger LOG = LoggerFactory.getLogger(Changes.class);
     private static final long BETWEEN_LOOKS_MILLIS = 2;
 
-    private final Router router;
+    private final Routing routing;
     private final Fleet fleet;
     private final Cleaning cleaning;
     private CompletableFuture<?> drained = CompletableFuture.completedFuture(true);
     private Consumer<String> obstacles = obstacle -> {};
     private String obstacle = "";
 
-    public Changes(Router router) {
-        this.router = router;
-        fleet = router.fleet();
-        cleaning = new Cleaning(router, this::report);
+    public Changes(Routing routing) {
+        this.routing = routing;
+        fleet = routing.fleet();
+        cleaning = new Cleaning(routing, this::report);
     }
 
-    Router router() {
-        return router;
+    Routing routing() {
+        return routing;
     }
 
     /** Returns how many servers are being cleaned for a change. */
@@ -77,7 +77,7 @@ public final class Changes {
             map.previous()
                     .ifPresent(previous -> cleaning.suspendGainers(ClusterMap.first(map.cluster(), previous), routes));
         }
-        router.setRoutes(routes);
+        routing.setRoutes(routes);
         fleet.start();
         prepare(routes, held);
     }
@@ -100,7 +100,7 @@ public final class Changes {
     public Optional<String> objection(Placement target) {
         return fleet.config().cache()
                 ? Optional.empty()
-                : Stranding.objection(fleet, router.routes().map().placement(), target);
+                : Stranding.objection(fleet, routing.routes().map().placement(), target);
     }
 
     /**
@@ -116,12 +116,12 @@ public final class Changes {
         if (objection.isPresent()) {
             return;
         }
-        Routes before = router.routes();
+        Routes before = routing.routes();
         Routes next = new Routes(map, fleet);
         if (cache && !inStep) {
             cleaning.suspendGainers(before.map(), next);
         }
-        router.setRoutes(next);
+        routing.setRoutes(next);
         fleet.start();
         before.servers().forEach(Server::closePrivateLinks);
         boolean ends =
@@ -145,7 +145,7 @@ public final class Changes {
     }
 
     private synchronized void dropOtherServers(Routes routes) {
-        if (routes.equals(router.routes())) {
+        if (routes.equals(routing.routes())) {
             fleet.keepOnly(routes.servers());
         }
     }
@@ -157,7 +157,7 @@ public final class Changes {
                 .<CompletableFuture<?>>map(open -> cleaning.prepareGainers(routes, open))
                 .orElse(CompletableFuture.completedFuture(true))
                 .thenRun(() -> {
-                    if (routes.equals(router.routes())) {
+                    if (routes.equals(routing.routes())) {
                         report("");
                         held.run();
                     }

@@ -4,8 +4,8 @@ import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Handover;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
-import dev.ringway.proxy.route.Router;
 import dev.ringway.proxy.route.Routes;
+import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.server.Control;
 import dev.ringway.proxy.server.Fleet;
 import dev.ringway.proxy.server.Server;
@@ -25,15 +25,15 @@ final class Cleaning {
     private static final Logger LOG = LoggerFactory.getLogger(Cleaning.class);
     private static final long BETWEEN_TRIES_MILLIS = 250;
 
-    private final Router router;
+    private final Routing routing;
     private final Fleet fleet;
     private final Consumer<String> obstacle;
     private final AtomicInteger sweeps = new AtomicInteger();
 
-    Cleaning(Router router, Consumer<String> obstacle) {
-        this.router = router;
+    Cleaning(Routing routing, Consumer<String> obstacle) {
+        this.routing = routing;
         this.obstacle = obstacle;
-        fleet = router.fleet();
+        fleet = routing.fleet();
     }
 
     int sweeps() {
@@ -62,10 +62,10 @@ final class Cleaning {
             if (!server.health().isUp()) {
                 throw new IOException(server.health().cause());
             }
-            sweep(server, new Sweep(gained, 0, () -> routes.equals(router.routes())));
+            sweep(server, new Sweep(gained, 0, () -> routes.equals(routing.routes())));
             done.complete(true);
         } catch (IOException e) {
-            if (!routes.equals(router.routes())) {
+            if (!routes.equals(routing.routes())) {
                 done.complete(false);
             } else if (joins) {
                 obstacle.accept("cannot clean " + server.name() + " (" + e.getMessage() + ")");
@@ -101,7 +101,7 @@ final class Cleaning {
                 Server server = before.serverOf(node);
                 Predicate<byte[]> givenAway =
                         key -> earlier.owner(key).address().equals(node.address())
-                                && !router.routes().isInRangesOf(server.address(), key);
+                                && !routing.routes().isInRangesOf(server.address(), key);
                 fleet.surroundings().execute(() -> cleanSource(server, givenAway));
             }
         }

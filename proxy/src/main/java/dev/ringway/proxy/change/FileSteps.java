@@ -28,7 +28,7 @@ public final class FileSteps {
 
     public FileSteps(Changes changes, Placement first) {
         this.changes = changes;
-        fleet = changes.router().fleet();
+        fleet = changes.routing().fleet();
         wanted = first;
         map = ClusterMap.first(fleet.config().name(), first);
         changes.start(map, () -> {});

@@ -8,7 +8,7 @@ import dev.ringway.membership.MapListener;
 import dev.ringway.membership.ThisProcess;
 import dev.ringway.membership.home.Home;
 import dev.ringway.proxy.config.PoolConfig;
-import dev.ringway.proxy.route.Router.Standing;
+import dev.ringway.proxy.route.Routing.Standing;
 import dev.ringway.proxy.server.Fleet;
 import java.util.concurrent.TimeUnit;
 
@@ -32,7 +32,7 @@ public final class HomeSteps implements AutoCloseable {
     /** Returns with the first map in use. It closes the home, even if it throws. */
     public HomeSteps(Changes changes, Home home) {
         this.home = home;
-        fleet = changes.router().fleet();
+        fleet = changes.routing().fleet();
         PoolConfig config = fleet.config();
         Registration registration = Registration.participant(ThisProcess.uniqueName())
                 .withDetail("proxy", config.name() + " on " + config.listening().address())
@@ -50,7 +50,7 @@ public final class HomeSteps implements AutoCloseable {
         }
         changes.onObstacle(obstacle ->
                 follower.update(known -> known.withDetail("change", obstacle.isEmpty() ? "ready" : obstacle)));
-        changes.router().setStanding(this::standing);
+        changes.routing().setStanding(this::standing);
         beat();
     }
 
@@ -113,8 +113,8 @@ public final class HomeSteps implements AutoCloseable {
             if (!started) {
                 absence.uses(map, false);
                 changes.start(map, held);
-            } else if (map.epoch() > changes.router().routes().map().epoch()) {
-                changes.apply(map, isInStep(changes.router().routes().map(), map), held);
+            } else if (map.epoch() > changes.routing().routes().map().epoch()) {
+                changes.apply(map, isInStep(changes.routing().routes().map(), map), held);
             }
             started = true;
             lapsed = false;
@@ -125,7 +125,7 @@ public final class HomeSteps implements AutoCloseable {
             fleet.survey()
                     .thenAcceptAsync(
                             notices -> {
-                                if (closed || changes.router().routes().map().epoch() != map.epoch()) {
+                                if (closed || changes.routing().routes().map().epoch() != map.epoch()) {
                                     return;
                                 }
                                 boolean waits = Absence.isAnyBehind(notices, map);

@@ -12,7 +12,7 @@ import dev.ringway.proxy.route.Access;
 import dev.ringway.proxy.route.Dispatcher;
 import dev.ringway.proxy.route.Part;
 import dev.ringway.proxy.route.Plan;
-import dev.ringway.proxy.route.Router;
+import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.route.Silence;
 import dev.ringway.proxy.server.Server;
 import io.netty.channel.Channel;
@@ -35,10 +35,10 @@ public final class MemcachedClient extends Frontend {
     private final Dispatcher dispatcher;
     private boolean authenticated;
 
-    public MemcachedClient(Loop loop, Channel channel, Clients clients, Router router) {
+    public MemcachedClient(Loop loop, Channel channel, Clients clients, Routing routing) {
         super(loop, channel, clients);
         this.clients = clients;
-        dispatcher = new Dispatcher(this, router);
+        dispatcher = new Dispatcher(this, routing);
         authenticated = dispatcher.config().listening().passwords().isEmpty();
     }
 

@@ -12,7 +12,7 @@ import dev.ringway.net.transport.Loop;
 import dev.ringway.proxy.route.Dispatcher;
 import dev.ringway.proxy.route.Part;
 import dev.ringway.proxy.route.Plan;
-import dev.ringway.proxy.route.Router;
+import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.server.Link;
 import dev.ringway.proxy.server.Server;
 import io.netty.channel.Channel;
@@ -33,7 +33,7 @@ public final class RedisClient extends RespFrontend {
         PLAIN.removeAll(List.of(Command.SORT_RO, Command.SRANDMEMBER, Command.HRANDFIELD, Command.ZRANDMEMBER));
     }
 
-    private final Router router;
+    private final Routing routing;
     private final Clients clients;
     private final Dispatcher dispatcher;
     private final Watch watch;
@@ -41,16 +41,16 @@ public final class RedisClient extends RespFrontend {
     private @Nullable Link blocked;
     private boolean inputEnded;
 
-    public RedisClient(Loop loop, Channel channel, Clients clients, Router router) {
-        super(loop, channel, clients, () -> service(router));
-        this.router = router;
+    public RedisClient(Loop loop, Channel channel, Clients clients, Routing routing) {
+        super(loop, channel, clients, () -> service(routing));
+        this.routing = routing;
         this.clients = clients;
-        dispatcher = new Dispatcher(this, router);
+        dispatcher = new Dispatcher(this, routing);
         watch = new Watch(this, dispatcher);
     }
 
-    private static Service service(Router router) {
-        return new Service("standalone", router.fleet().config().listening().passwords(), Refusals.OFFERED);
+    private static Service service(Routing routing) {
+        return new Service("standalone", routing.fleet().config().listening().passwords(), Refusals.OFFERED);
     }
 
     @Override
@@ -104,7 +104,7 @@ public final class RedisClient extends RespFrontend {
     }
 
     private boolean serversSpeakResp3() {
-        return router.fleet().dialect() instanceof RedisDialect dialect && dialect.speaksResp3();
+        return routing.fleet().dialect() instanceof RedisDialect dialect && dialect.speaksResp3();
     }
 
     private @Nullable Plan plan(Command command, Request request) {

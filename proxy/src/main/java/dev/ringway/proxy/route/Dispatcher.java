@@ -21,7 +21,7 @@ public final class Dispatcher {
     static final String LOST = "this proxy cannot reach the map's home, and may have an old map";
 
     final Frontend client;
-    final Router router;
+    final Routing routing;
     final Detours detours = new Detours(this);
     private Routes routes;
     private boolean resp3;
@@ -29,16 +29,16 @@ public final class Dispatcher {
     private int checkedRun;
     private long position;
 
-    public Dispatcher(Frontend client, Router router) {
+    public Dispatcher(Frontend client, Routing routing) {
         this.client = client;
-        this.router = router;
-        routes = router.routes();
+        this.routing = routing;
+        routes = routing.routes();
     }
 
     /** Begins a request. Returns false if the client must wait. */
     public boolean begin(boolean resp3) {
         this.resp3 = resp3;
-        Routes newest = router.routes();
+        Routes newest = routing.routes();
         if (!newest.equals(routes)) {
             // On another server, this request could overtake the client's earlier ones.
             if (!client.awaitIdle()) {
@@ -47,12 +47,12 @@ public final class Dispatcher {
             routes = newest;
         }
         if (checkedRun != client.run()) {
-            Router.Standing standing = router.standing();
-            if (standing == Router.Standing.UNSURE) {
+            Routing.Standing standing = routing.standing();
+            if (standing == Routing.Standing.UNSURE) {
                 holdBriefly();
                 return false;
             }
-            lost = standing == Router.Standing.LOST;
+            lost = standing == Routing.Standing.LOST;
             checkedRun = client.run();
         }
         return true;
@@ -72,11 +72,11 @@ public final class Dispatcher {
     }
 
     public PoolConfig config() {
-        return router.fleet.config();
+        return routing.fleet.config();
     }
 
     Dialect dialect() {
-        return router.fleet.dialect();
+        return routing.fleet.dialect();
     }
 
     Link link(Server server) {
@@ -93,7 +93,7 @@ public final class Dispatcher {
                 || (writes && routes.counterpart(position) != null)) {
             return null;
         }
-        router.hotKeys.see(bytes, from, to);
+        routing.hotKeys.see(bytes, from, to);
         return owner;
     }
 
@@ -150,7 +150,7 @@ public final class Dispatcher {
                         && mustAwait(route.server().links(client.loop()).congestion()))) {
             return null;
         }
-        router.hotKeys.see(key, 0, key.length);
+        routing.hotKeys.see(key, 0, key.length);
         return new Route(
                 route.server(), route.lent(), route.fault(), route.server().equals(counterpart) ? null : counterpart);
     }
@@ -172,7 +172,7 @@ public final class Dispatcher {
 
     /** Returns the reply for a request that a server did not answer: the miss if there is one, or else an error. */
     byte[] failure(String cause, byte @Nullable [] miss) {
-        router.failures.increment();
+        routing.failures.increment();
         return miss != null && config().cache() ? miss : dialect().error(cause);
     }
 

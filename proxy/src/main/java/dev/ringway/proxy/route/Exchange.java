@@ -43,7 +43,7 @@ final class Exchange extends Reply {
     void start() {
         routes.count(dispatcher.client.loop(), 1);
         if (plan.parts().size() > 1) {
-            dispatcher.router.fragments.add(plan.parts().size());
+            dispatcher.routing.fragments.add(plan.parts().size());
         }
         for (Part part : plan.parts()) {
             awaited++;
@@ -82,7 +82,7 @@ final class Exchange extends Reply {
 
     private void finish(Part part) {
         for (Part.Write write : part.writes) {
-            dispatcher.router.leases.written(write.key());
+            dispatcher.routing.leases.written(write.key());
             Server counterpart = write.route().counterpart();
             if (counterpart != null) {
                 awaited++;

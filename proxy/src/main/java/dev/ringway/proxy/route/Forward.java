@@ -33,7 +33,7 @@ public class Forward extends Reply implements Call {
     @Override
     public void answered(byte[] bytes, int from, int to) {
         if (written != null) {
-            dispatcher.router.leases.written(written);
+            dispatcher.routing.leases.written(written);
         }
         finish(bytes, from, to);
     }

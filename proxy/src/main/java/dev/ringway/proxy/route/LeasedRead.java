@@ -22,7 +22,7 @@ final class LeasedRead extends Forward {
     public void answered(byte[] bytes, int from, int to) {
         CompletableFuture<?> lease = waited || !Arrays.equals(bytes, from, to, missed, 0, missed.length)
                 ? null
-                : dispatcher.router.leases.missed(
+                : dispatcher.routing.leases.missed(
                         key, dispatcher.client, dispatcher.config().missLease());
         // Tried again after later requests of the same client, it could see what they wrote.
         if (lease == null || !isLatest()) {

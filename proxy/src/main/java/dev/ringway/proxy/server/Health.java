@@ -3,7 +3,6 @@ package dev.ringway.proxy.server;
 import dev.ringway.net.wire.Bytes;
 import dev.ringway.proxy.config.PoolConfig;
 import dev.ringway.proxy.notice.Claims;
-import dev.ringway.proxy.notice.Entry;
 import dev.ringway.proxy.notice.Notice;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -41,6 +40,7 @@ public final class Health {
 
     private final Server server;
     private final Predicate<byte[]> ranges;
+    private final Herald herald;
     private final Loans loans = new Loans();
     private final CompletableFuture<Boolean> firstProbe = new CompletableFuture<>();
     private volatile State state = State.DOWN;
@@ -48,10 +48,8 @@ public final class Health {
     private final AtomicInteger outages = new AtomicInteger();
     private volatile boolean closed;
     private @Nullable CompletableFuture<Boolean> gate = new CompletableFuture<>();
-    private volatile boolean reachable = true;
     private volatile boolean awaitsOthers;
     private volatile Claims claims = Claims.NONE;
-    private volatile @Nullable Notice notice;
     private Debt debt;
     private boolean started;
     private boolean reported;
@@ -61,6 +59,7 @@ public final class Health {
 
     Health(Server server) {
         this.server = server;
+        herald = new Herald(server);
         ranges = key -> server.fleet.holds(server, key);
         debt = new Debt(server.fleet, ranges);
     }
@@ -112,34 +111,12 @@ public final class Health {
 
     /** Returns whether no other proxy serves from it, as this one's notice is in force. */
     public boolean isAnnounced() {
-        Notice current = notice;
-        return current != null && current.status(System.nanoTime()) == Notice.Status.IN_FORCE;
+        return herald.isInForce();
     }
 
     /** Returns the notice that keeps other proxies from it until its debt is paid, or null if it is up again. */
     public synchronized @Nullable Notice announce() {
-        if (state == State.UP || closed) {
-            return null;
-        }
-        Notice earlier = notice;
-        if (earlier == null || earlier.status(System.nanoTime()) == Notice.Status.LAPSED) {
-            if (earlier != null) {
-                server.fleet.forgetLoans();
-            }
-            notice = server.fleet
-                    .board()
-                    .post(server.subject, () -> reachable ? Entry.Kind.OWED : Entry.Kind.AWAY, earlier);
-        }
-        return notice;
-    }
-
-    private void withdrawNotice() {
-        Notice current = notice;
-        if (current != null) {
-            notice = null;
-            current.withdraw();
-            server.fleet.board().update(current);
-        }
+        return state == State.UP || closed ? null : herald.post();
     }
 
     Claims claims() {
@@ -154,12 +131,7 @@ public final class Health {
     }
 
     synchronized void reached() {
-        Notice current = notice;
-        if (!reachable && current != null) {
-            reachable = true;
-            server.fleet.board().update(current);
-        }
-        reachable = true;
+        herald.setReachable(true);
     }
 
     public synchronized int keysOwed() {
@@ -200,7 +172,7 @@ public final class Health {
 
     synchronized void fail(String why, boolean timedOut) {
         if (state == State.UP) {
-            reachable = false;
+            herald.setReachable(false);
             goDown(why, !timedOut);
             if (timedOut) {
                 report();
@@ -231,7 +203,7 @@ public final class Health {
         if (!firstProbe.isDone() && unreachable && config().failing().ejects()) {
             debt.add(ranges);
         }
-        reachable = false;
+        herald.setReachable(false);
         stayDown(why);
     }
 
@@ -296,7 +268,7 @@ public final class Health {
         if (!debt.isEmpty()) {
             return false;
         }
-        withdrawNotice();
+        herald.withdraw();
         failures = 0;
         awaitsOthers = claims.any();
         if (awaitsOthers) {
@@ -338,7 +310,7 @@ public final class Health {
 
     synchronized void close() {
         closed = true;
-        withdrawNotice();
+        herald.withdraw();
         openGate();
         firstProbe.complete(false);
     }

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * closing the connection shows that it has, so that a late write cannot land on top of a newer one.
  */
 public final class Link extends Connection {
-    private static final int LOOKS_PER_TIMEOUT = 8;
-    private static final int MOST_MILLIS_BETWEEN_LOOKS = 100;
     private static final int LEAST_MILLIS_TO_OPEN = 1000;
     private static final long CONGESTED_BYTES = 8 << 20;
     private static final int READS_PER_TURN = 16;
@@ -41,6 +39,7 @@ public final class Link extends Connection {
     private final boolean resp3;
     private final boolean shared;
     private final Batch batch = new Batch();
+    private final Watchdog watchdog = new Watchdog(loop, this::patience, this::isAwaiting, this::timeOut);
     private final ArrayDeque<Call> sent = new ArrayDeque<>();
     private final List<byte[]> greeted = new ArrayList<>();
     private final int greetings;
@@ -49,8 +48,6 @@ public final class Link extends Connection {
     private boolean usable = true;
     private boolean broken;
     private boolean blocking;
-    private boolean watched;
-    private long silentMillis;
     private long unsent;
     private long sampledAt;
     private long quickestNanos = Long.MAX_VALUE;
@@ -174,17 +171,17 @@ public final class Link extends Connection {
     protected void afterFlush() {
         long now = broken ? 0 : unsentBytes() + (held == null ? 0 : held.size());
         if (now != unsent) {
-            silentMillis = now < unsent ? 0 : silentMillis;
+            if (now < unsent) {
+                watchdog.progress();
+            }
             traffic.add(Count.UNSENT_BYTES, now - unsent);
             if (shared && (now > CONGESTED_BYTES || unsent > CONGESTED_BYTES)) {
                 links.setCongested(now > CONGESTED_BYTES);
             }
             unsent = now;
         }
-        if (!watched && !broken && (held != null || !sent.isEmpty())) {
-            watched = true;
-            silentMillis = 0;
-            lookLater();
+        if (!broken && (held != null || !sent.isEmpty())) {
+            watchdog.start();
         }
     }
 
@@ -193,28 +190,19 @@ public final class Link extends Connection {
         return held == null ? timeout : Math.max(timeout, LEAST_MILLIS_TO_OPEN);
     }
 
-    private void lookLater() {
-        int millis = Math.max(1, Math.min(MOST_MILLIS_BETWEEN_LOOKS, patience() / LOOKS_PER_TIMEOUT));
-        loop.schedule(millis, () -> look(millis));
+    private boolean isAwaiting() {
+        afterFlush(); // A large request that is still leaving is progress too.
+        return !broken && (held != null || (!sent.isEmpty() && !blocking));
     }
 
-    // Adds up looks rather than reading the clock, so that a pause of the proxy itself is not blamed on the server.
-    private void look(int millis) {
-        afterFlush();
-        if (broken || (held == null && (sent.isEmpty() || blocking))) {
-            watched = false;
-        } else if (silentMillis >= patience()) {
-            traffic.add(Count.TIMEOUTS, 1);
-            fail("no reply within " + patience() + " ms", true);
-        } else {
-            silentMillis += millis;
-            lookLater();
-        }
+    private void timeOut() {
+        traffic.add(Count.TIMEOUTS, 1);
+        fail("no reply within " + patience() + " ms", true);
     }
 
     @Override
     protected int consume(byte[] bytes, int from, int to) {
-        silentMillis = 0;
+        watchdog.progress();
         int at = from;
         for (int end; at < to && !broken && (end = framer.scan(bytes, at, to)) >= 0; at = end) {
             if (held != null) {

@@ -41,7 +41,9 @@ public final class Endpoints implements AutoCloseable {
 
     /** Gives whoever connects one line of JSON. */
     public void serveStatistics(Address address) throws IOException {
-        statistics = new Loops("ringway-statistics", 1);
+        if (statistics == null) {
+            statistics = new Loops("ringway-statistics", 1);
+        }
         try {
             Listener.open(
                     statistics,
@@ -77,12 +79,12 @@ public final class Endpoints implements AutoCloseable {
             return CompletableFuture.completedFuture(Page.text(409, "keys are being counted for another request"));
         }
         List<PoolView> counted = pools.get();
-        counted.forEach(pool -> pool.router().hotKeys().start());
+        counted.forEach(pool -> pool.routing().hotKeys().start());
         return CompletableFuture.supplyAsync(
                 () -> {
                     Map<PoolView, HotKeys.Tally> tallies = new LinkedHashMap<>();
                     counted.forEach(
-                            pool -> tallies.put(pool, pool.router().hotKeys().stop(top)));
+                            pool -> tallies.put(pool, pool.routing().hotKeys().stop(top)));
                     countingKeys.set(false);
                     return Page.json(JsonReports.hotKeys(tallies));
                 },

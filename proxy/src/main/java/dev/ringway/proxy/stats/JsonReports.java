@@ -58,7 +58,7 @@ public final class JsonReports {
 
     public static String hotKeys(Map<PoolView, HotKeys.Tally> tallies) {
         return object(json -> tallies.forEach((pool, tally) -> {
-            Routes routes = pool.router().routes();
+            Routes routes = pool.routing().routes();
             json.writeObjectPropertyStart(pool.name());
             json.writeNumberProperty("requests", tally.requests());
             json.writeArrayPropertyStart("keys");

@@ -66,22 +66,22 @@ public final class Metrics {
                 "failures",
                 "Errors and misses because of a server",
                 pools,
-                pool -> pool.router().failures());
+                pool -> pool.routing().failures());
         counter(
                 "fragments",
                 "Parts of requests that were split",
                 pools,
-                pool -> pool.router().fragments());
+                pool -> pool.routing().fragments());
         gauge(
                 "epoch",
                 "The map in use",
                 pools,
-                pool -> pool.router().routes().map().epoch());
+                pool -> pool.routing().routes().map().epoch());
         gauge(
                 "changing",
                 "1 during a change",
                 pools,
-                pool -> pool.router().routes().map().handover().isPresent() ? 1 : 0);
+                pool -> pool.routing().routes().map().handover().isPresent() ? 1 : 0);
         gauge("sweeps", "Servers being cleaned for a change", pools, PoolView::sweeps);
         gauge("registered", "0 while the map's home does not know the proxy", pools, pool -> pool.registered() ? 1 : 0);
     }

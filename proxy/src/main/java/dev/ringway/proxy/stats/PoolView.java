@@ -1,7 +1,7 @@
 package dev.ringway.proxy.stats;
 
 import dev.ringway.net.frontend.Clients;
-import dev.ringway.proxy.route.Router;
+import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.server.Server;
 import java.util.List;
 
@@ -11,13 +11,13 @@ import java.util.List;
  * @param sweeps how many servers are being cleaned for a change
  * @param registered false while a pool that follows a map is not known to its home
  */
-public record PoolView(Router router, Clients.Counts clients, int sweeps, boolean registered) {
+public record PoolView(Routing routing, Clients.Counts clients, int sweeps, boolean registered) {
     public String name() {
-        return router.fleet().config().name();
+        return routing.fleet().config().name();
     }
 
     public List<Server> servers() {
-        return router.routes().servers();
+        return routing.routes().servers();
     }
 
     long ejections() {
@@ -28,7 +28,7 @@ public record PoolView(Router router, Clients.Counts clients, int sweeps, boolea
 
     /** Returns a server's name, with its address while the name is moving between two. */
     String label(Server server) {
-        boolean twice = router.routes().map().handover().isPresent()
+        boolean twice = routing.routes().map().handover().isPresent()
                 && servers().stream()
                                 .filter(other -> other.name().equals(server.name()))
                                 .count()

@@ -25,11 +25,11 @@ public record Statistic<T>(String name, String meaning, ToLongFunction<T> value)
             new Statistic<>(
                     "forward_error",
                     "errors and misses because of a server",
-                    pool -> pool.router().failures()),
+                    pool -> pool.routing().failures()),
             new Statistic<>(
                     "fragments",
                     "parts of requests that were split",
-                    pool -> pool.router().fragments()));
+                    pool -> pool.routing().fragments()));
 
     static final List<Statistic<Server>> OF_SERVERS = List.of(
             traffic("server_eof", "connections that it closed", Count.CLOSES),

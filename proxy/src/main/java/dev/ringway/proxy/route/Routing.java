@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the clients of one pool have in common: its routes of the moment, its leases and its counts. Thread-safe. */
-public final class Router {
+public final class Routing {
     /** Whether the routes can be trusted. */
     public enum Standing {
         GOOD,
@@ -25,7 +25,7 @@ public final class Router {
     private volatile @Nullable Routes routes;
     private volatile Supplier<Standing> standing = () -> Standing.GOOD;
 
-    public Router(Fleet fleet) {
+    public Routing(Fleet fleet) {
         this.fleet = fleet;
     }
 
