@@ -255,6 +255,15 @@ public final class Replicator {
         leaving = true;
     }
 
+    public long count(Counter counter) {
+        return context.counters().get(counter);
+    }
+
+    public boolean hasUnfinishedTasks() {
+        return context.jobs().unfinished() > 0;
+    }
+
+    /** Looks at every slot, which takes a millisecond or more. */
     public Status status() {
         return Status.of(slots, context, repairs.hintCount());
     }

@@ -8,6 +8,7 @@ import dev.ringway.membership.home.Home;
 import dev.ringway.testing.LocalCluster;
 import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
+import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -16,17 +17,20 @@ import java.util.stream.IntStream;
 final class GrowingStore implements AutoCloseable {
     static final int NODES = 4;
 
-    private static final long POLL_MILLIS = 50;
+    // A plan's bytes come from samples that the nodes take every few seconds.
+    private static final Duration UNTIL_SIZED = Duration.ofSeconds(6);
+    private static final long POLL_MILLIS = 100;
 
     final LocalCluster nodes = new LocalCluster(NODES - 1).atFullSpeed().up();
     final long plannedBytes;
 
     private final int keys;
 
-    GrowingStore(int keys) {
+    GrowingStore(int keys) throws InterruptedException {
         this.keys = keys;
         Dataset.load(nodes.port(1), keys);
         requireAllKeys();
+        Thread.sleep(UNTIL_SIZED.toMillis());
         String plan = Program.run(nodes.command(
                 "cluster",
                 "add",

@@ -17,10 +17,15 @@ public final class Counters {
         add(counter, 1);
     }
 
+    @SuppressWarnings("EnumOrdinal")
+    public long get(Counter counter) {
+        return totals[counter.ordinal()];
+    }
+
     public Map<Counter, Long> snapshot() {
         Map<Counter, Long> snapshot = new EnumMap<>(Counter.class);
         for (Counter counter : Counter.values()) {
-            snapshot.put(counter, totals[snapshot.size()]);
+            snapshot.put(counter, get(counter));
         }
         return Collections.unmodifiableMap(snapshot);
     }

@@ -13,9 +13,9 @@ import java.util.function.DoubleSupplier;
  */
 final class Pace {
     private static final double LEAST_RECORDS = 4_000;
-    private static final double MOST_RECORDS = 512_000;
+    private static final double MOST_RECORDS = 1_024_000;
     // A slot's two elections and its comparisons cost about as much as copying this many records.
-    private static final double RECORDS_A_SLOT = 32;
+    private static final double RECORDS_A_SLOT = 80;
     private static final double USUAL_RECORD_BYTES = 128;
     private static final long REVIEW_MILLIS = 500;
     private static final double BUSY_MACHINE = 0.8;

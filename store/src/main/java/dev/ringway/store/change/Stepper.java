@@ -10,8 +10,8 @@ import dev.ringway.cluster.Throttle;
 import dev.ringway.membership.Follower;
 import dev.ringway.membership.StoreCluster;
 import dev.ringway.replication.Handover;
-import dev.ringway.replication.host.Counter;
 import dev.ringway.store.change.Lookout.View;
+import dev.ringway.store.peer.Monotonic;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.BitSet;
@@ -31,9 +31,9 @@ final class Stepper {
     // Every node reads every step, so the more nodes there are, the less often each takes one.
     private static final long MILLIS_A_MEMBER = 25;
     private static final long MILLIS_TO_GATHER = 1000;
-    // Pipelined clients all wait for a step's elections, whether it has few slots or many, so rare steps cost them
-    // less.
+    // A pipeline waits for a step's elections whether it has few slots or many, so rare steps cost clients less.
     private static final long MILLIS_TO_GATHER_GENTLY = 4000;
+    private static final long MILLIS_BETWEEN_LOOKS = 500;
     private static final Duration IDLE = Duration.ofMillis(100);
     private static final Duration EAGER = Duration.ofMillis(25);
 
@@ -43,8 +43,9 @@ final class Stepper {
     private @Nullable Seating seating;
     private @Nullable Pace pace;
     private long committedEpoch;
-    private long steppedAt = now();
-    private long publishedAt = now();
+    private long steppedAt = Monotonic.millis();
+    private long lookedAt;
+    private long publishedAt = Monotonic.millis();
 
     Stepper(Follower follower, StoreCluster cluster, Lookout lookout) {
         this.follower = follower;
@@ -75,13 +76,22 @@ final class Stepper {
 
     private void consider(Seating known, StoreChange change) {
         Throttle throttle = change.throttle();
-        View view = lookout.look(known.roster(), pace == null ? 0 : pace.bytesPerSecond(throttle));
-        Pace paced = observe(view);
+        Pace paced = observe(lookout.throttle(pace == null ? 0 : pace.bytesPerSecond(throttle)));
+        long shortest = MILLIS_A_MEMBER * known.roster().members().size();
+        long longest =
+                Math.max(throttle.equals(Throttle.AUTO) ? MILLIS_TO_GATHER_GENTLY : MILLIS_TO_GATHER, 2 * shortest);
+        long waited = Math.min(longest, Monotonic.millis() - steppedAt);
+        int allowed = paced.slotsIn(waited, throttle);
+        if (allowed < MOST_OPEN && Monotonic.millis() - lookedAt < MILLIS_BETWEEN_LOOKS) {
+            return;
+        }
+        lookedAt = Monotonic.millis();
+        View view = lookout.look(known.roster());
         List<Copied> unflipped = view.handovers().stream()
                 .map(Stepper::copied)
                 .filter(known::mayFlip)
                 .toList();
-        if (now() - publishedAt > MILLIS_TO_GATHER) {
+        if (Monotonic.millis() - publishedAt > MILLIS_TO_GATHER) {
             publish(unflipped.stream().mapToLong(Copied::bytes).sum());
         }
         List<Copied> finished = view.handovers().stream()
@@ -93,17 +103,13 @@ final class Stepper {
         movable.and(view.coordinated());
         int open = (int) movable.stream().filter(known::isJoint).count();
 
-        long shortest = MILLIS_A_MEMBER * known.roster().members().size();
-        long longest =
-                Math.max(throttle.equals(Throttle.AUTO) ? MILLIS_TO_GATHER_GENTLY : MILLIS_TO_GATHER, 2 * shortest);
-        long waited = Math.min(longest, now() - steppedAt);
         int room = Math.max(0, MOST_OPEN - open + finished.size());
         List<Integer> toBegin = movable.stream()
                 .filter(slot -> !known.isJoint(slot))
-                .limit(Math.min(room, paced.slotsIn(waited, throttle)))
+                .limit(Math.min(room, allowed))
                 .boxed()
                 .toList();
-        boolean ripe = 2 * finished.size() >= open && paced.slotsIn(waited, throttle) >= MOST_OPEN;
+        boolean ripe = 2 * finished.size() >= open && allowed >= MOST_OPEN;
         boolean wanted = !finished.isEmpty()
                 || !toBegin.isEmpty()
                 || known.unsettled().findAny().isEmpty();
@@ -118,20 +124,14 @@ final class Stepper {
                 cluster.step(known.map(), latest -> latest.step(finished, latest.isAt(change) ? toBegin : List.of()));
         if (stored.isPresent()) {
             committedEpoch = stored.getAsLong();
-            steppedAt = now();
+            steppedAt = Monotonic.millis();
         } else {
             LockSupport.parkNanos(Duration.ofMillis(ThreadLocalRandom.current().nextLong(spread))
                     .toNanos());
         }
     }
 
-    private Pace observe(View view) {
-        Pace.Sample sample = new Pace.Sample(
-                now(),
-                view.loopNanos(),
-                view.status().count(Counter.KEYS_COPIED),
-                view.status().count(Counter.BYTES_COPIED),
-                view.status().tasks() > 0);
+    private Pace observe(Pace.Sample sample) {
         if (pace == null) {
             pace = new Pace(sample, ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)::getCpuLoad);
         }
@@ -140,15 +140,11 @@ final class Stepper {
     }
 
     private void publish(long bytes) {
-        publishedAt = now();
+        publishedAt = Monotonic.millis();
         follower.update(own -> own.withDetail(Attendance.COPYING, Long.toString(bytes)));
     }
 
     private static Copied copied(Handover handover) {
         return new Copied(handover.slot(), handover.epoch(), handover.copiedBytes());
-    }
-
-    private static long now() {
-        return Duration.ofNanos(System.nanoTime()).toMillis();
     }
 }
