@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * One node's part in the protocol, for all slots: a state machine with no threads, clock, randomness or I/O of its own.
  *
  * <p>The host drives it from one thread, in turns. A turn is {@link #tick}, then any of {@link #learn}, {@link
- * #suspects}, {@link #receive}, {@link #submit} and {@link #synced}, and then {@link #flush}. There should be a turn at
+ * #suspects}, {@link #receive}, {@link #receiving}, {@link #submit} and {@link #synced}, and then {@link #flush}. There should be a turn at
  * least every 20 ms. An exception other than {@link FormatException} from {@link #receive} means that the storage
  * failed or an invariant broke, and the node must stop.
  */
@@ -123,6 +123,11 @@ public final class Replicator {
             earlyBytes += message.remaining();
             early.add(envelope);
         }
+    }
+
+    /** Reports that part of a message from the member has arrived. On a slow link the whole may take seconds. */
+    public void receiving(long member) {
+        peers.hearPart(member);
     }
 
     private void dispatch(Peer from, Message message) {

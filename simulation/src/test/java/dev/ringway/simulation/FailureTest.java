@@ -49,6 +49,22 @@ class FailureTest {
     }
 
     @Test
+    void aLongMessageOnASlowLinkIsNoFailure() {
+        long claims = store.total(Counter.CLAIMS);
+        Runnable arrive = store.cluster.network().cut((from, to) -> from == first, true);
+        Call write = store.set(0, "key", "long").send();
+
+        for (int tenth = 0; tenth < 30; tenth++) {
+            List.of(1, 2).forEach(peer -> store.machine(peer).post(node -> node.receiving(first.member())));
+            store.world.runFor(SECOND / 10);
+        }
+        arrive.run();
+
+        assertThat(write.reply()).isEqualTo("OK");
+        assertThat(store.total(Counter.CLAIMS)).isEqualTo(claims);
+    }
+
+    @Test
     void aNodeLeavesAndTakesItsSlotBackWithoutAnError() {
         List<Call> calls = new ArrayList<>();
         first.post(Replicator::leave);

@@ -127,6 +127,7 @@ public final class StoreNode implements AutoCloseable {
         Workbench bench = new Workbench(loop, Runtime.getRuntime().maxMemory() / 10);
         Router router = new Router(loop, engine, mesh, bench);
         mesh.on(Kind.PROTOCOL, (link, message) -> engine.receive(message));
+        mesh.onPart(member -> engine.tell(protocol -> protocol.receiving(member)));
         reception = new Reception(engine, bench);
         mesh.on(Kind.FORWARD, reception::receive);
         mesh.watch(health::reviewSuspects);

@@ -59,6 +59,14 @@ public final class Group {
         return up;
     }
 
+    int congested(Peers all) {
+        int congested = 0;
+        for (int position = 0; position < peers.length; position++) {
+            congested |= all.isCongested(peers[position]) ? 1 << position : 0;
+        }
+        return congested;
+    }
+
     public boolean allUp() {
         return up() == quorum().all();
     }

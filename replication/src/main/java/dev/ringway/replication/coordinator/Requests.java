@@ -43,7 +43,7 @@ public final class Requests {
         request.id = next();
         request.asked = members;
         await(request);
-        transmit(request);
+        transmit(request, members);
     }
 
     private void await(Request request) {
@@ -51,11 +51,11 @@ public final class Requests {
         open.put(request.id, request);
     }
 
-    private boolean transmit(Request request) {
+    private boolean transmit(Request request, int members) {
         Body body = request.body();
         if (body != null) {
             Message message = new Message(request.slot.number(), request.term, request.id, body);
-            request.group.send(peers, request.asked & ~request.answered, message);
+            request.group.send(peers, members, message);
         }
         return body != null;
     }
@@ -101,7 +101,8 @@ public final class Requests {
             if (oldest.isLive() && oldest.onTimeout()) {
                 await(oldest);
                 // A replica that is merely slow must not be buried in repeats.
-                if ((oldest.timeouts <= 2 || oldest.timeouts % 4 == 0) && transmit(oldest)) {
+                int members = oldest.asked & ~oldest.answered & ~oldest.group.congested(peers);
+                if ((oldest.timeouts <= 2 || oldest.timeouts % 4 == 0) && members != 0 && transmit(oldest, members)) {
                     counters.increment(Counter.RESENDS);
                 }
             } else {

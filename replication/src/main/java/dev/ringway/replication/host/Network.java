@@ -11,4 +11,9 @@ public interface Network {
      * unknown, unreachable or far behind, it drops the message.
      */
     void send(long member, byte[] bytes, int length);
+
+    /** Returns whether earlier messages to the member still wait to leave, so that to repeat one would only add to them. */
+    default boolean isCongested(long member) {
+        return false;
+    }
 }

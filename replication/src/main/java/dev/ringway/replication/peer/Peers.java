@@ -109,6 +109,19 @@ public final class Peers {
         return peer;
     }
 
+    /** Keeps a peer up while its heartbeats wait behind something long. */
+    public void hearPart(long member) {
+        Peer peer = get(member);
+        if (peer.up && peer.heardAt != Clock.NEVER) {
+            peer.heardAt = clock.now();
+            peer.heardBothWaysAt = clock.now();
+        }
+    }
+
+    public boolean isCongested(Peer peer) {
+        return network.isCongested(peer.member());
+    }
+
     /** Notices silence, queues heartbeats, and names each peer from which something may have been lost. */
     public void watch(Consumer<Peer> doubt) {
         long now = clock.now();

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,6 +50,7 @@ public final class Mesh implements Network {
     private final Set<Long> calling = new HashSet<>();
     private final Map<Long, String> lastNews = new HashMap<>();
     private Map<Long, Member> members = Map.of();
+    private LongConsumer partReceiver = member -> {};
     private long lastBeat = Monotonic.millis();
     private long awakeSince;
     private boolean leaving;
@@ -69,6 +71,11 @@ public final class Mesh implements Network {
     /** Runs {@code watcher} whenever a link has opened or ended. */
     public void watch(Runnable watcher) {
         watchers.add(watcher);
+    }
+
+    /** Sets who is told of a member from which part of a frame has come. */
+    public void onPart(LongConsumer receiver) {
+        partReceiver = receiver;
     }
 
     /** Sends a frame on each link that opens. */
@@ -174,6 +181,10 @@ public final class Mesh implements Network {
         }
     }
 
+    void deliverPart(PeerLink from) {
+        partReceiver.accept(from.member());
+    }
+
     public @Nullable PeerLink linkTo(long member) {
         return open.get(member);
     }
@@ -181,6 +192,12 @@ public final class Mesh implements Network {
     @Override
     public void send(long member, byte[] bytes, int length) {
         send(member, Kind.PROTOCOL, bytes, length);
+    }
+
+    @Override
+    public boolean isCongested(long member) {
+        PeerLink link = open.get(member);
+        return link != null && link.unsentBytes() > 0;
     }
 
     void sendGossip(String address, byte[] message) {

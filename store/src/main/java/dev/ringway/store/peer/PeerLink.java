@@ -155,6 +155,9 @@ public final class PeerLink extends Connection {
             beforeFlush();
             end(String.valueOf(e.getMessage()));
         }
+        if (at < to && isOpen()) {
+            mesh.deliverPart(this);
+        }
         return ended ? to : at;
     }
 

@@ -27,6 +27,8 @@ import java.util.function.IntToLongFunction;
  */
 final class Forwarder {
     private static final long VALID_MILLIS = 800;
+    // A job is valid for longer by the time that it, and what waits before it, would take on a link of 32 Mbit/s.
+    private static final long BYTES_A_MILLI = 4000;
     // Allows for clocks that run at slightly different rates.
     private static final long MARGIN_MILLIS = 20;
     private static final long FRESH_MILLIS = 600;
@@ -81,8 +83,9 @@ final class Forwarder {
     void send(long member, Job job, boolean follows, Attempt attempt) {
         PeerLink link = Objects.requireNonNull(mesh.linkTo(member));
         long id = ++sent;
-        unanswered.put(id, new Sent(id, link, job, attempt, link.pulseHeardAt() + VALID_MILLIS + MARGIN_MILLIS));
-        forwarding.send(link, new Order(id, link.pulse() + VALID_MILLIS, follows, job));
+        long valid = VALID_MILLIS + (link.backlog() + job.bytes()) / BYTES_A_MILLI;
+        unanswered.put(id, new Sent(id, link, job, attempt, link.pulseHeardAt() + valid + MARGIN_MILLIS));
+        forwarding.send(link, new Order(id, link.pulse() + valid, follows, job));
         reviewLater();
     }
 
