@@ -198,4 +198,9 @@ public final class Movement {
             return new Movement(ownedBefore, ownedAfter, flows);
         }
     }
+
+    @Override
+    public String toString() {
+        return moved + " moves from " + before.placement() + " to " + after.placement();
+    }
 }

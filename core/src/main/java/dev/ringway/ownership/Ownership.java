@@ -164,4 +164,9 @@ public final class Ownership {
             return new Ownership(this, basis);
         }
     }
+
+    @Override
+    public String toString() {
+        return placement + ": " + balance();
+    }
 }

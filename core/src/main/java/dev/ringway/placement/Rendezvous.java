@@ -59,7 +59,10 @@ final class Rendezvous extends Placement {
 
     @Override
     public int ownerIndexAt(long position) {
-        return nodes[equalWeights ? lowestTicket(position) : lowestCost(position)];
+        if (equalWeights) {
+            return nodes[lowestTicket(position)];
+        }
+        return nodes[seeds.length < MANY_NODES ? lowestCostOfFew(position) : lowestCost(position)];
     }
 
     private int lowestTicket(long position) {
@@ -79,6 +82,28 @@ final class Rendezvous extends Placement {
             }
         }
         return rankOf(lowest);
+    }
+
+    // Among few nodes a branch on the band is a coin toss. This takes none, and nearly always finds a clear winner,
+    // as d + d²/2 <= -ln(1 - d) <= d + d²/2 / (1 - d).
+    private int lowestCostOfFew(long position) {
+        long lowest = Long.MAX_VALUE;
+        long second = Long.MAX_VALUE;
+        for (int rank = 0; rank < seeds.length; rank++) {
+            double draw = draw(position, rank);
+            long floor = bid((draw + draw * draw / 2) / weights[rank], rank);
+            second = lesser(second, lowest + floor - lesser(lowest, floor));
+            lowest = lesser(lowest, floor);
+        }
+        int best = rankOf(lowest);
+        double draw = draw(position, best);
+        double ceiling = (draw + draw * draw / 2 / (1 - draw)) / weights[best];
+        return ceiling * MARGIN < Double.longBitsToDouble(second) ? best : lowestCost(position);
+    }
+
+    // For numbers of 0 or more. Math.min may become a branch.
+    private static long lesser(long a, long b) {
+        return b + ((a - b) & ((a - b) >> 63));
     }
 
     private int lowestCost(long position) {
@@ -111,7 +136,7 @@ final class Rendezvous extends Placement {
         picker.copyInRank(into);
     }
 
-    // Each wider band starts again from the best node. A bid is the upper bits of an estimate above the node's rank.
+    // Each wider band starts again from the best node.
     private boolean offer(long position, IntPredicate wanted, IntPredicate taker) {
         long[] bids = new long[2 << BAND_FOR_SEVERAL];
         for (int band = BAND_FOR_SEVERAL; ; band += BAND_STEP) {
@@ -119,7 +144,7 @@ final class Rendezvous extends Placement {
             for (int rank = nextInBand(position, band, 0); rank >= 0; rank = nextInBand(position, band, rank + 1)) {
                 if (wanted.test(nodes[rank])) {
                     bids = count < bids.length ? bids : Arrays.copyOf(bids, 4 * count);
-                    bids[count++] = (Double.doubleToRawLongBits(estimate(position, rank)) & ~RANK_MASK) | rank;
+                    bids[count++] = bid(estimate(position, rank), rank);
                 }
             }
             sort(position, bids, count);
@@ -191,6 +216,11 @@ final class Rendezvous extends Placement {
 
     private long ticket(long position, int rank) {
         return (bits(position, rank) << RANK_BITS) | rank;
+    }
+
+    // The upper bits of a cost above the node's rank. Positive doubles sort as their bits do.
+    private static long bid(double cost, int rank) {
+        return (Double.doubleToRawLongBits(cost) & ~RANK_MASK) | rank;
     }
 
     private static int rankOf(long ticketOrBid) {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RendezvousTest {
     @ParameterizedTest
-    @CsvSource({"2,1", "2,1000", "9,4", "70,1", "70,1000", "300,1000000000"})
+    @CsvSource({"2,1", "2,1000", "40,3", "9,4", "70,1", "70,1000", "300,1000000000"})
     void theShortcutsAgreeWithTheDefinition(int count, int weights) {
         SplittableRandom random = new SplittableRandom(count);
         List<Node> nodes = IntStream.range(0, count)

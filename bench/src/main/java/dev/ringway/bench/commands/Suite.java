@@ -86,7 +86,19 @@ public final class Suite {
                 9);
         row("`plan`, 1,000 nodes", plan(1000), "`plan`, 4 nodes", plan(4), "0.5×", 9);
         row("`plan`, 10,000 nodes", plan(10_000 - 1), "`plan`, 1,000 nodes", plan(1000), "", 3);
+        rowOfGrowth(1000, "compare", "--add", "new");
+        rowOfGrowth(10_000, "simulate", "failure");
         table.print();
+    }
+
+    /** Sets a command beside the same on a tenth of the nodes. */
+    private void rowOfGrowth(int nodes, String... args) throws IOException {
+        List<String> large = ringway(args);
+        List<String> small = ringway(args);
+        large.addAll(List.of("--servers", writeServers(nodes)));
+        small.addAll(List.of("--servers", writeServers(nodes / 10)));
+        String label = "`" + String.join(" ", args) + "`, %,d nodes";
+        row(label.formatted(nodes), large, label.formatted(nodes / 10), small, "", 3);
     }
 
     private void row(String label, List<String> ours, String otherLabel, List<String> other, String goal, int turns) {
