@@ -16,7 +16,7 @@ import java.util.Random;
 
 /**
  * Five nodes through rounds of faults, each round in the midst of a change of the map. Every fault has clients and a
- * history of its own. The seed picks the faults and their victims; the timing is the machine's.
+ * history of its own. The seed picks the first change, the faults and their victims; the timing is the machine's.
  */
 final class FaultRun {
     private static final Ballast BALLAST = new Ballast("ballast:", 5000, 1000);
@@ -32,6 +32,7 @@ final class FaultRun {
     private final Network network;
     private final NetworkedStore store;
     private final Random random;
+private final int firstChange;
     private int faults;
 
     private enum Fault {
@@ -56,6 +57,7 @@ final class FaultRun {
         this.network = network;
         this.store = store;
         random = new Random(seed);
+firstChange = Math.floorMod(seed, Change.values().length);
     }
 
     /** Takes a folder, the number of rounds and the seed. 0 rounds means a short one. */
@@ -77,12 +79,12 @@ final class FaultRun {
             BALLAST.write(client);
         }
         for (int round = 0; round < Math.max(1, rounds); round++) {
-            Change change = Change.values()[round % Change.values().length];
+            Change change = rounds == 0 ? Change.WEIGHT : Change.values()[(firstChange + round) % Change.values().length];
             int node = 1 + random.nextInt(NODES);
             System.out.println("Round " + (round + 1) + ": " + change + " of " + name(node));
             begin(change, node);
             for (Fault fault : shuffled(rounds == 0 ? SHORT_ROUND : List.of(Fault.values()))) {
-                suffer(fault, SHORTEST_FAULT_MILLIS + (round == 0 ? 0 : random.nextInt(MORE_FAULT_MILLIS)));
+                suffer(fault, SHORTEST_FAULT_MILLIS + (rounds == 0 ? 0 : random.nextInt(MORE_FAULT_MILLIS)));
             }
             end(change, node);
         }

@@ -86,6 +86,7 @@ class SafetyTest {
         assertThat(refusalAfterEdit(file, "secret_file.*", "secret: hunter2", 2))
                 .contains("node.yml:4: the secret needs 16")
                 .doesNotContain("hunter2");
+        assertThat(refusalAfterEdit(file, "data: .", "data: ~/store", 2)).contains("node.yml:3:", "whole path");
         assertThat(refusalAfterEdit(file, "$", "\npasword: x", 2)).contains("node.yml:5: unknown field 'pasword'");
     }
 

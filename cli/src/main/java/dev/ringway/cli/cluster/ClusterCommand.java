@@ -5,6 +5,7 @@ import dev.ringway.cli.common.Console;
 import dev.ringway.cli.common.Homes;
 import dev.ringway.store.folder.DataFolder;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -48,9 +49,9 @@ public final class ClusterCommand {
         this.console = console;
     }
 
-    /** Returns where the map is, or nothing if the user has not said. */
+    /** Returns where the map is, once a subcommand has opened it. */
     String where() {
-        return where != null ? where : System.getenv().getOrDefault("RINGWAY_MAP", "");
+        return Objects.requireNonNull(where);
     }
 
     /** A node reads its copy of the map only when it starts, and then takes it over the real one if it is newer. */

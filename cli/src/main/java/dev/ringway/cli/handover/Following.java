@@ -61,10 +61,25 @@ public final class Following {
                 return state.map();
             }
             if (due) {
-                show(new Reading(seconds(), StoreProgress.of(state).orElseThrow()));
+                show(new Reading(seconds(), neverBack(StoreProgress.of(state).orElseThrow())));
             }
             Thread.sleep(POLL_MILLIS);
         }
+    }
+
+    /** The map and the registrations are written at different moments, so the sum of their bytes can dip. */
+    private StoreProgress neverBack(StoreProgress now) {
+        StoreProgress before = readings.isEmpty() ? now : readings.getLast().progress;
+        long copied = now.change().equals(before.change())
+                ? Math.max(before.copiedBytes(), now.copiedBytes())
+                : now.copiedBytes();
+        return new StoreProgress(
+                now.change(),
+                now.slotsLeft(),
+                copied,
+                Math.max(copied, now.expectedBytes()),
+                now.awaited(),
+                now.withoutQuorum());
     }
 
     private void show(Reading now) {

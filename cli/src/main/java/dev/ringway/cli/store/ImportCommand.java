@@ -73,6 +73,9 @@ final class ImportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (source.endsWith(".rdb") && !source.contains("://")) {
+            throw CommandFailure.badInput("the source is a running server; for an RDB file, start a Redis on it");
+        }
         RedisUrl url = RedisUrl.parse(source);
         Login login = login(url);
         return store.with(running -> {

@@ -68,6 +68,9 @@ final class NodeFile {
     }
 
     private Path path(Tree value) {
+        if (value.text().startsWith("~")) {
+            throw value.error("only a shell knows what ~ stands for; write the whole path");
+        }
         try {
             return folder.resolve(value.text()).normalize();
         } catch (InvalidPathException e) {

@@ -173,6 +173,21 @@ class ImportTest {
     }
 
     @Test
+    void aUserWithTheManualsRightsCanImport() {
+        try (Server redis = Server.redis();
+                RespClient source = new RespClient(redis.port())) {
+            source.call("set", "session", "ada", "ex", 5000);
+            String rights =
+                    Manual.page("docs/backup.md").block("text", "ACL SETUSER").strip();
+            assertThat(source.call((Object[]) rights.split(" ", -1))).isEqualTo("OK");
+            assertThat(on(THREE, "import", "redis://importer:PASSWORD@" + redis.address())
+                            .text())
+                    .isEqualTo("Wrote 1 key.\n");
+            on(THREE, "import", "dump.rdb").assertRefused("start a Redis on it");
+        }
+    }
+
+    @Test
     void anImportFailsIfItsSourceRestarts() {
         try (Server redis = Server.redis();
                 RespClient source = new RespClient(redis.port())) {

@@ -29,7 +29,7 @@ public final class Diagnosis {
     }
 
     /** How one node is. */
-    public enum State {
+    enum State {
         UP,
         NOT_READY,
         /** It did not answer, though another node hears it. */
@@ -56,6 +56,7 @@ public final class Diagnosis {
     private final int slotsDown;
     private final int slotsShort;
     private final List<Problem> problems = new ArrayList<>();
+    private final Set<String> troubled = new HashSet<>();
 
     /**
      * Takes a store's map.
@@ -181,6 +182,7 @@ public final class Diagnosis {
     /** In the advice, {@code %s} stands for the nodes. */
     private void nodeProblem(Predicate<Member> test, String condition, String advice) {
         List<String> names = names(test);
+        troubled.addAll(names);
         if (!names.isEmpty()) {
             problems.add(
                     new Problem(are(names) + condition, advice.formatted(names.size() == 1 ? "it" : "them"), false));
@@ -215,7 +217,7 @@ public final class Diagnosis {
         return List.copyOf(problems);
     }
 
-    public State stateOf(Member member) {
+    State stateOf(Member member) {
         Vitals vitals = answers.get(member.id());
         if (vitals != null) {
             return vitals.is(Vital.READY) ? State.UP : State.NOT_READY;
@@ -226,43 +228,47 @@ public final class Diagnosis {
         return alive.contains(member.id()) ? State.NO_ANSWER : State.DOWN;
     }
 
-    public Optional<Vitals> vitalsOf(Member member) {
+    boolean isTroubled(Member member) {
+        return troubled.contains(member.name()) || stateOf(member) != State.UP;
+    }
+
+    Optional<Vitals> vitalsOf(Member member) {
         return Optional.ofNullable(answers.get(member.id()));
     }
 
-    public Optional<String> silenceOf(Member member) {
+    Optional<String> silenceOf(Member member) {
         return Optional.ofNullable(silences.get(member.id()));
     }
 
     /** Returns the names of the nodes that answered and do not hear a member. */
-    public List<String> suspectersOf(Member member) {
+    List<String> suspectersOf(Member member) {
         return names(other -> suspects(other.id(), member.id()));
     }
 
     /** Returns the sum over the nodes that answered. */
-    public long total(Vital vital) {
+    long total(Vital vital) {
         return answers.values().stream().mapToLong(vitals -> vitals.get(vital)).sum();
     }
 
-    public int slotsDown() {
+    int slotsDown() {
         return slotsDown;
     }
 
     /** Returns how many slots have a quorum, but a copy that is out of reach or not yet up to date. */
-    public int slotsShortOfCopies() {
+    int slotsShortOfCopies() {
         long behind = map.storeChange().isPresent() ? 0 : total(Vital.SLOTS_SHORT_OF_COPIES);
         return (int) Math.min(SlotTable.SLOTS - slotsDown, Math.max(slotsShort, behind));
     }
 
-    public Moves moves() {
+    Moves moves() {
         return moves;
     }
 
-    public ClusterMap map() {
+    ClusterMap map() {
         return map;
     }
 
-    public Roster roster() {
+    Roster roster() {
         return roster;
     }
 }

@@ -62,13 +62,15 @@ final class StatusPictures {
         long up = members.stream()
                 .filter(member -> diagnosis.stateOf(member) == Diagnosis.State.UP)
                 .count();
+        // Three digits twice do not fit the ring's middle.
+        boolean wide = members.size() >= 100;
         return new Figure.Ring(
                 owners,
                 diagnosis.moves().ranges().stream().map(slots -> arc(slots, 0)).toList(),
                 legend,
                 coloured.size(),
-                up + " of " + members.size(),
-                "nodes up");
+                wide ? Long.toString(up) : up + " of " + members.size(),
+                wide ? "of " + members.size() + " nodes up" : "nodes up");
     }
 
     private static Figure.Arc arc(SlotRange slots, int colour) {

@@ -9,6 +9,7 @@ import dev.ringway.cluster.Roster;
 import dev.ringway.cluster.Roster.Member;
 import dev.ringway.cluster.StoreChange;
 import dev.ringway.cluster.Throttle;
+import dev.ringway.placement.Placement;
 import dev.ringway.placement.Topology;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.replication.host.Counter;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 
 /** A store's status, as the command prints it and the live page shows it. */
@@ -139,9 +141,17 @@ public final class StoreStatus implements Report {
                     cell(member, Vital.COMMANDS_PER_SECOND, Words::count),
                     cell(member, Vital.LATENCY_P50_MICROS, StoreStatus::latency),
                     cell(member, Vital.LATENCY_P99_MICROS, StoreStatus::latency)));
-            rows.add(new Block.Row(cells, Block.Bar.of(0), state == State.UP ? 0 : 1));
+            rows.add(new Block.Row(cells, Block.Bar.of(0), interest(member)));
         }
         return new Block.Table("Nodes", columns, "", rows);
+    }
+
+    /** A long table is cut to the rows that matter most. */
+    private int interest(Member member) {
+        if (diagnosis.isTroubled(member)) {
+            return 2;
+        }
+        return diagnosis.roster().isLeaving(member) ? 1 : 0;
     }
 
     private String cell(Member member, Vital vital, Function<Long, String> form) {
@@ -162,8 +172,12 @@ public final class StoreStatus implements Report {
     }
 
     private String rackOf(Member member) {
-        Topology topology = map.placement().topology();
-        return topology.contains(member.name()) ? topology.node(member.name()).rack() : "";
+        return Stream.concat(Stream.of(map.placement()), map.previous().stream())
+                .map(Placement::topology)
+                .filter(topology -> topology.contains(member.name()))
+                .map(topology -> topology.node(member.name()).rack())
+                .findFirst()
+                .orElse("");
     }
 
     private List<String> suspects() {

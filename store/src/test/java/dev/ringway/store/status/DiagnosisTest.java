@@ -9,6 +9,7 @@ import dev.ringway.placement.Topology;
 import dev.ringway.plan.Planner;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.report.html.HtmlRenderer;
+import dev.ringway.report.page.TextRenderer;
 import dev.ringway.store.client.InfoText;
 import dev.ringway.store.status.Diagnosis.State;
 import dev.ringway.store.status.Diagnosis.Verdict;
@@ -74,6 +75,15 @@ class DiagnosisTest {
         assertThat(diagnosis().problems()).allMatch(Diagnosis.Problem::passing);
         answer("disk_full:1\nmap_reachable:0", 2);
         assertThat(headline()).isEqualTo("Degraded: b is out of disk space; b is cut off from the map.");
+    }
+
+    @Test
+    void aTableThatIsCutShortKeepsTheNodeInTrouble() {
+        answer("", 1, 2, 3, 4);
+        answer("disk_full:1", 5);
+        assertThat(TextRenderer.render(new StoreStatus(diagnosis()).page(), 2))
+                .containsPattern("(?m)^ +e +e +up")
+                .doesNotContainPattern("(?m)^ +d +d +up");
     }
 
     @Test
