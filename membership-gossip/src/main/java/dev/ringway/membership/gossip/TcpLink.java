@@ -7,7 +7,6 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
@@ -113,23 +112,36 @@ public final class TcpLink implements Link {
     private void dial(String to, CompletableFuture<Channel> connection) {
         try {
             int colon = to.lastIndexOf(':');
-            ChannelFuture dialling = new Bootstrap()
-                    .group(loop)
-                    .channel(NioSocketChannel.class)
-                    .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
-                    .option(ChannelOption.WRITE_BUFFER_WATER_MARK, new WriteBufferWaterMark(MAX_MESSAGE, MAX_MESSAGE))
-                    .handler(new Framing())
-                    .connect(new InetSocketAddress(to.substring(0, colon), Integer.parseInt(to.substring(colon + 1))));
-            dialling.channel().closeFuture().addListener(closed -> outgoing.remove(to, connection));
-            dialling.addListener(ChannelFutureListener.CLOSE_ON_FAILURE).addListener(ended -> {
-                if (ended.isSuccess()) {
-                    connection.complete(dialling.channel());
-                }
-            });
+            InetSocketAddress peer =
+                    new InetSocketAddress(to.substring(0, colon), Integer.parseInt(to.substring(colon + 1)));
+            // On the loop, which could otherwise end between two of the steps.
+            loop.execute(() -> connect(peer, connection, () -> outgoing.remove(to, connection)));
         } catch (RuntimeException e) {
             LOG.debug("Cannot dial {}", to, e);
             outgoing.remove(to, connection);
         }
+    }
+
+    private void connect(InetSocketAddress peer, CompletableFuture<Channel> connection, Runnable ended) {
+        if (peer.isUnresolved() || loop.isShuttingDown()) {
+            ended.run();
+            return;
+        }
+        ChannelFuture dialling = new Bootstrap()
+                .group(loop)
+                .channel(NioSocketChannel.class)
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
+                .option(ChannelOption.WRITE_BUFFER_WATER_MARK, new WriteBufferWaterMark(MAX_MESSAGE, MAX_MESSAGE))
+                .handler(new Framing())
+                .connect(peer);
+        dialling.addListener(dialled -> {
+            if (dialled.isSuccess()) {
+                dialling.channel().closeFuture().addListener(closed -> ended.run());
+                connection.complete(dialling.channel());
+            } else {
+                ended.run(); // Netty has closed the channel.
+            }
+        });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.ringway.membership.gossip;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,8 +15,11 @@ import dev.ringway.placement.Topology;
 import dev.ringway.router.Router;
 import dev.ringway.testing.Await;
 import dev.ringway.testing.Fuzz;
+import dev.ringway.testing.Ports;
 import io.scalecube.cluster.transport.api.Message;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -168,6 +173,24 @@ class GossipTest {
         assertThat(a.router.epoch()).isEqualTo(1);
         assertThat(a.address()).startsWith("127.0.0.1:");
         assertThatThrownBy(() -> new TcpLink(0, "short")).hasMessageContaining("at least 16");
+    }
+
+    @Test
+    void aLinkThatIsClosedWhileItDialsLogsNothing() {
+        PrintStream usual = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        List<Integer> ports = Stream.generate(Ports::free).limit(10).toList();
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            for (int i = 0; i < 30; i++) {
+                try (Link link = new TcpLink(0, SECRET)) {
+                    ports.forEach(port -> link.send("127.0.0.1:" + port, new byte[1]));
+                }
+            }
+        } finally {
+            System.setErr(usual);
+        }
+        assertThat(log.toString(UTF_8)).doesNotContain("RejectedExecutionException");
     }
 
     @Test
