@@ -19,6 +19,10 @@ record Located(ClusterMap map, long position) {
         return map.servingAt(position).ownerAt(position);
     }
 
+    Router.Route route() {
+        return new Router.Route(owner(), map.epoch());
+    }
+
     List<Node> replicas(int count) {
         return map.servingAt(position).replicasAt(position, count);
     }

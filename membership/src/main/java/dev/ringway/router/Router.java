@@ -32,9 +32,23 @@ public final class Router implements MapFeed, AutoCloseable {
 
     private volatile View view;
 
-    /** {@code uniform} is the one placement that serves all keys, except in a handover by portions. */
-    private record View(
-            ClusterMap map, long epoch, @Nullable Placement uniform) {}
+    /**
+     * @param uniform the one placement that serves all keys, except in a handover by portions
+     * @param routes one for each of its nodes, so that a lookup allocates nothing
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record View(ClusterMap map, @Nullable Placement uniform, Route[] routes) {
+        static View of(ClusterMap map) {
+            Placement all = map.servingAt(0);
+            boolean mixed = map.handover().filter(open -> open.portions() > 1).isPresent();
+            return new View(
+                    map,
+                    mixed ? null : all,
+                    all.topology().nodes().stream()
+                            .map(node -> new Route(node, map.epoch()))
+                            .toArray(Route[]::new));
+        }
+    }
 
     /** Where to send a request, and the epoch to send with it. */
     public record Route(Node owner, long epoch) {}
@@ -67,9 +81,9 @@ public final class Router implements MapFeed, AutoCloseable {
     }
 
     private void take(ClusterMap next, Runnable held) {
-        boolean mixed = next.handover().filter(open -> open.portions() > 1).isPresent();
+        View built = View.of(next);
         synchronized (changed) {
-            view = new View(next, next.epoch(), mixed ? null : next.servingAt(0));
+            view = built;
             changed.notifyAll();
         }
         held.run();
@@ -102,13 +116,17 @@ public final class Router implements MapFeed, AutoCloseable {
     public Route route(String key) {
         View now = view;
         Placement all = now.uniform;
-        return new Route(all != null ? all.owner(key) : Located.of(now.map, key).owner(), now.epoch);
+        return all != null
+                ? now.routes[all.ownerIndexAt(all.keyHash().hash(key))]
+                : Located.of(now.map, key).route();
     }
 
     public Route route(byte[] key) {
         View now = view;
         Placement all = now.uniform;
-        return new Route(all != null ? all.owner(key) : Located.of(now.map, key).owner(), now.epoch);
+        return all != null
+                ? now.routes[all.ownerIndexAt(all.keyHash().hash(key))]
+                : Located.of(now.map, key).route();
     }
 
     /** Returns that many distinct nodes, owner first, or throws a {@code PlacementException} if there are too few. */
@@ -160,14 +178,14 @@ public final class Router implements MapFeed, AutoCloseable {
     }
 
     public long epoch() {
-        return view.epoch;
+        return view.map.epoch();
     }
 
     /** Waits until lookups are of that epoch or a later one, and returns false if the time ran out first. */
     public boolean awaitEpoch(long epoch, Duration patience) throws InterruptedException {
         long started = System.nanoTime();
         synchronized (changed) {
-            while (view.epoch < epoch) {
+            while (view.map.epoch() < epoch) {
                 long left = patience.toNanos() - (System.nanoTime() - started);
                 if (left <= 0) {
                     return false;
