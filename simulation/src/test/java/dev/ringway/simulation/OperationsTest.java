@@ -45,6 +45,47 @@ class OperationsTest {
     }
 
     @Test
+    void aPipelineOfTransactionsOnTheSameKeysRunsInOrderAndSharesOneIntent() {
+        store.world.runFor(SECOND);
+        long syncs = store.total(Counter.SYNCS);
+
+        List<Call> calls = Stream.generate(() -> store.new Call(0, Access.UPDATE, List.of("a", "b"), transaction -> {
+                            byte[] old = transaction.value(bytes("a"));
+                            byte[] longer = new byte[old == null ? 1 : old.length + 1];
+                            transaction.put(bytes("a"), longer, 0);
+                            transaction.put(bytes("b"), longer, 0);
+                            return longer.length;
+                        })
+                        .send())
+                .limit(1000)
+                .toList();
+
+        assertThat(calls.stream().map(Call::reply))
+                .isEqualTo(IntStream.rangeClosed(1, 1000).boxed().toList());
+        assertThat(store.get(0, "b").send().reply()).asString().hasSize(1000);
+        assertThat(store.total(Counter.SYNCS) - syncs).isLessThanOrEqualTo(6);
+    }
+
+    @Test
+    void aTransactionThatOnlyReadWhatAnotherWroteWaitsUntilThatIsSynced() {
+        store.world.runFor(SECOND);
+        store.cluster.machines().forEach(machine -> machine.stallDisk(SECOND / 4));
+
+        store.new Call(0, Access.OVERWRITE, List.of("a", "b"), transaction -> {
+                    transaction.put(bytes("a"), bytes("new"), 0);
+                    return "OK";
+                })
+                .send();
+        Call reader = store
+                .new Call(
+                        0, Access.UPDATE, List.of("a", "b"), transaction -> Fixture.text(transaction.value(bytes("a"))))
+                .send();
+
+        assertThat(reader.reply()).isEqualTo("new");
+        assertThat(reader.micros).isGreaterThanOrEqualTo(SECOND / 4);
+    }
+
+    @Test
     void blindWritesReadNothingAndReadsSyncNothing() {
         store.world.runFor(SECOND);
         long reads = rowsRead();

@@ -23,6 +23,7 @@ final class Execution implements Transaction {
     private final Operation operation;
     private final List<Cell> cells;
     private @Nullable Map<Key, Cell> cellsByKey;
+    private boolean buildsOnIntent;
 
     private Execution(Tenure tenure, Job job) {
         this.tenure = tenure;
@@ -66,6 +67,12 @@ final class Execution implements Transaction {
         }
         boolean ready = true;
         for (Key key : job.keys) {
+            KeyRecord gathered = atomic ? tenure.intents().gathered(key) : null;
+            if (gathered != null) {
+                cells.add(new Cell(key, gathered));
+                buildsOnIntent = true;
+                continue;
+            }
             boolean blind = access == Access.OVERWRITE && !tenure.intents().holds(key);
             KeyRecord record = blind ? KeyRecord.ABSENT : keys.known(key, job.slot::wake);
             if (record == null) {
@@ -96,6 +103,9 @@ final class Execution implements Transaction {
         }
         if (bytes == 0) {
             cells.forEach(cell -> tenure.keys().whenChosen(cell.key, job.await()));
+            if (buildsOnIntent) {
+                tenure.intents().whenChosen(job.await());
+            }
             tenure.confirmations().await(job);
         } else if (bytes > Operation.MAX_WRITE_BYTES) {
             job.fail(Outcome.TOO_LARGE);

@@ -4,15 +4,20 @@ import dev.ringway.replication.data.Key;
 import dev.ringway.replication.data.KeyRecord;
 import dev.ringway.replication.data.Row;
 import dev.ringway.replication.data.Version;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a command on several keys atomic. Its records are first written together, as the slot's intent, which is the
  * single commit point. Its keys are held until that is chosen, and only then do the records go to their keys.
+ *
+ * <p>The commands of one turn share an intent, and so take effect together or not at all. One of them may therefore
+ * build on what another wrote.
  */
 public final class Intents {
     // Each intent repeats the unfinished rows, so new ones wait while there are many.
@@ -24,6 +29,8 @@ public final class Intents {
 
     // Rows whose own records are not chosen yet. Replacing the intent must not drop half a command.
     private final Map<Key, Row> unfinished = new LinkedHashMap<>(2);
+    // The rows of the intent that has not been sent yet.
+    private Map<Key, Row> gathered = Map.of();
     private long unfinishedBytes;
     private boolean lastHadRows;
     private int replaying;
@@ -61,17 +68,29 @@ public final class Intents {
         }
     }
 
-    /** Commits stamped rows, none of whose keys is pending or held. */
+    /** Commits stamped rows, none of whose keys is pending, or held by an intent that has been sent. */
     void commit(List<Row> rows, Runnable committed) {
         rows.forEach(this::add);
         rows.forEach(row -> held.add(row.key()));
         Write intent = write();
         intent.then(committed);
-        intent.then(() -> release(rows));
+        if (gathered.isEmpty()) {
+            gathered = new LinkedHashMap<>();
+            Collection<Row> all = gathered.values();
+            intent.then(() -> release(all));
+        }
+        rows.forEach(row -> gathered.put(row.key(), row));
         rows.forEach(row -> tenure.keys().stopSettling(row.key()));
     }
 
-    private void release(List<Row> rows) {
+    /** Returns the key's record in the intent that has not been sent yet, if it is there and has not expired. */
+    @Nullable
+    KeyRecord gathered(Key key) {
+        Row row = gathered.get(key);
+        return row == null || row.record().isExpired(tenure.context().clock().wall()) ? null : row.record();
+    }
+
+    private void release(Collection<Row> rows) {
         if (!tenure.isActive()) {
             return; // The next term's opening finishes them.
         }
@@ -89,8 +108,8 @@ public final class Intents {
     }
 
     private void add(Row row) {
-        unfinished.put(row.key(), row);
-        unfinishedBytes += row.size();
+        Row replaced = unfinished.put(row.key(), row);
+        unfinishedBytes += row.size() - (replaced == null ? 0 : replaced.size());
     }
 
     private void remove(Row row) {
@@ -107,6 +126,7 @@ public final class Intents {
     }
 
     KeyRecord encode(Version version) {
+        gathered = Map.of();
         lastHadRows = !unfinished.isEmpty();
         return Row.toIntent(version, unfinished.values());
     }

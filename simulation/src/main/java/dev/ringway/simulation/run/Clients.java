@@ -52,6 +52,7 @@ final class Clients {
             if (stopped) {
                 return;
             }
+            perhapsPipeline(slot, machine);
             Command command = watch == null ? choose(slot) : exec(watch);
             call(command, machine, () -> {
                 boolean watching = command.outcome == Outcome.DONE
@@ -60,6 +61,12 @@ final class Clients {
                 loop(slot, route(command, machine, loyalty), loyalty, watching ? (KeyCommand) command : null);
             });
         });
+    }
+
+    private void perhapsPipeline(int slot, Machine machine) {
+        if (mix.pipelines && world.chance(0.4)) {
+            call(choose(slot), machine, () -> {});
+        }
     }
 
     private Machine route(Command last, Machine machine, double loyalty) {
@@ -92,6 +99,9 @@ final class Clients {
 
     void callAny(int slot, Machine machine, boolean onlyReads) {
         if (!stopped) {
+            if (!onlyReads) {
+                perhapsPipeline(slot, machine);
+            }
             call(onlyReads ? command(slot, Kind.GET, List.of(world.pick(keys))) : choose(slot), machine, () -> {});
         }
     }

@@ -28,6 +28,9 @@ final class Mix {
     /** How many clients call one command after another. */
     int clients;
 
+    /** Whether a command may come with another, which its node then runs in the same turn. */
+    boolean pipelines;
+
     double moves;
     double aborts;
     double diskLosses;
@@ -72,6 +75,7 @@ final class Mix {
         roundMillis = one(15, 30, 150);
         List<Runnable> themes = List.of(this::deposals, this::restarts, this::intents, this::purges, this::handovers);
         int theme = Math.floorMod(seed, 2 * themes.size());
+        pipelines = seed / (2L * themes.size()) % 4 == 3;
         if (theme < themes.size()) {
             narrow();
             themes.get(theme).run();
