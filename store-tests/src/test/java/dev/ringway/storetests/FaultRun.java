@@ -32,7 +32,7 @@ final class FaultRun {
     private final Network network;
     private final NetworkedStore store;
     private final Random random;
-private final int firstChange;
+    private final int firstChange;
     private int faults;
 
     private enum Fault {
@@ -57,7 +57,7 @@ private final int firstChange;
         this.network = network;
         this.store = store;
         random = new Random(seed);
-firstChange = Math.floorMod(seed, Change.values().length);
+        firstChange = Math.floorMod(seed, Change.values().length);
     }
 
     /** Takes a folder, the number of rounds and the seed. 0 rounds means a short one. */
@@ -78,8 +78,10 @@ firstChange = Math.floorMod(seed, Change.values().length);
             Await.until("every slot serves", () -> client.call("dbsize") instanceof Long);
             BALLAST.write(client);
         }
+        carryALargeValueOverSlowLinks();
         for (int round = 0; round < Math.max(1, rounds); round++) {
-            Change change = rounds == 0 ? Change.WEIGHT : Change.values()[(firstChange + round) % Change.values().length];
+            Change change =
+                    rounds == 0 ? Change.WEIGHT : Change.values()[(firstChange + round) % Change.values().length];
             int node = 1 + random.nextInt(NODES);
             System.out.println("Round " + (round + 1) + ": " + change + " of " + name(node));
             begin(change, node);
@@ -89,6 +91,26 @@ firstChange = Math.floorMod(seed, Change.values().length);
             end(change, node);
         }
         System.out.println("Every history was linearizable, and no key was lost, through " + faults + " faults.");
+    }
+
+    /** It is on the wire for longer than a node may be silent, which must not make anyone look down. */
+    private void carryALargeValueOverSlowLinks() {
+        if (!network.slowTo("80mbit")) {
+            System.out.println("SLOW LINKS WERE NOT TESTED: this kernel has no token bucket filter");
+            return;
+        }
+        String key = "{f}large"; // The first node coordinates it.
+        String value = "v".repeat(12_000_000);
+        try (RespClient client = store.client(1)) {
+            // More than one try, as a starved machine can make a node look down by itself.
+            Await.until("a large value is written with no election", () -> {
+                long claims = store.total("claims");
+                return client.text("set", key, value).equals("OK") && store.total("claims") == claims;
+            });
+            network.unslow();
+            Await.until("it is deleted", () -> client.call("del", key) instanceof Long);
+        }
+        System.out.println("A value of 12 MB crossed links of 80 Mbit/s, and no slot changed hands.");
     }
 
     private void begin(Change change, int node) throws IOException {

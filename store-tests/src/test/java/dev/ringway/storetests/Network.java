@@ -64,6 +64,23 @@ final class Network implements AutoCloseable {
         block(others, some);
     }
 
+    /** Limits what each host sends, to a rate such as {@code 80mbit}. Returns false if the kernel cannot. */
+    boolean slowTo(String rate) {
+        return everyHost("tc qdisc add dev eth0 root tbf rate " + rate + " burst 64kb latency 50ms");
+    }
+
+    void unslow() {
+        everyHost("tc qdisc del dev eth0 root");
+    }
+
+    private boolean everyHost(String script) {
+        return IntStream.rangeClosed(1, holders.size()).allMatch(host -> {
+            try (Program program = Program.start(on(host, new ProcessBuilder("sh", "-ec", script)))) {
+                return program.awaitExit() == 0;
+            }
+        });
+    }
+
     void heal() {
         IntStream.rangeClosed(1, holders.size()).forEach(host -> shellOn(host, "nft flush chain ip faults input"));
     }

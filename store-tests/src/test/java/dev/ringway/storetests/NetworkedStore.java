@@ -99,6 +99,17 @@ final class NetworkedStore implements AutoCloseable {
         }));
     }
 
+    /** Returns the sum of one of the figures in the nodes' {@code INFO}. */
+    long total(String figure) {
+        return ALL.stream()
+                .mapToLong(node -> {
+                    try (RespClient client = client(node)) {
+                        return client.info(figure);
+                    }
+                })
+                .sum();
+    }
+
     void kill(List<Integer> some) {
         List<Program> doomed =
                 some.stream().map(nodes::remove).filter(Objects::nonNull).toList();

@@ -88,12 +88,7 @@ public final class LocalCluster implements AutoCloseable {
     /** Returns one of the figures in a node's {@code INFO}. */
     public long info(int node, String name) {
         try (RespClient client = client(node)) {
-            return client.text("info")
-                    .lines()
-                    .filter(line -> line.startsWith(name + ":"))
-                    .mapToLong(line -> Long.parseLong(line.substring(name.length() + 1)))
-                    .findAny()
-                    .orElseThrow();
+            return client.info(name);
         }
     }
 

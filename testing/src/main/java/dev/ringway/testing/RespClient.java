@@ -40,6 +40,16 @@ public final class RespClient extends Wire {
         return String.valueOf(call(arguments));
     }
 
+    /** Returns one of the figures in the server's {@code INFO}. */
+    public long info(String name) {
+        return text("info")
+                .lines()
+                .filter(line -> line.startsWith(name + ":"))
+                .mapToLong(line -> Long.parseLong(line.substring(name.length() + 1)))
+                .findAny()
+                .orElseThrow();
+    }
+
     /** Sends a command and returns its reply byte for byte. */
     public String raw(Object... arguments) {
         send(arguments);
