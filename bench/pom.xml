@@ -38,6 +38,18 @@
     </dependency>
     <dependency>
       <groupId>dev.ringway</groupId>
+      <artifactId>ringway-store</artifactId>
+      <version>${project.version}</version>
+      <!-- Only its storage is used, and the peers' clients bring a Netty of their own. -->
+      <exclusions>
+        <exclusion>
+          <groupId>dev.ringway</groupId>
+          <artifactId>ringway-net</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringway</groupId>
       <artifactId>ringway-testing</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -6,6 +6,9 @@ import static dev.ringway.bench.store.Load.Kind.READ;
 import static dev.ringway.bench.store.Load.Kind.WRITE;
 
 import dev.ringway.bench.Table;
+import dev.ringway.testing.Certificate;
+import dev.ringway.testing.LocalCluster;
+import dev.ringway.testing.Program;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,11 +17,12 @@ import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 
 /**
- * {@code ./benchmark store [PART [PATTERN]]}. The parts are valkey, etcd, cassandra, failover and large. The pattern
+ * {@code ./benchmark store [PART [PATTERN]]}. The parts are valkey, etcd, cassandra, failover, large, features and tls. The pattern
  * picks rows by their label.
  */
 public final class Suite {
-    private static final List<String> PARTS = List.of("valkey", "etcd", "cassandra", "failover", "large");
+    private static final List<String> PARTS =
+            List.of("valkey", "etcd", "cassandra", "failover", "large", "features", "tls");
     private static final Load PIPELINED = Load.of(WRITE, 8, 16);
     private static final Load WRITES = Load.of(WRITE, 128, 1);
     private static final Load READS = Load.of(READ, 128, 1);
@@ -48,11 +52,15 @@ public final class Suite {
                     case "etcd" -> suite.besideEtcd(ours);
                     case "cassandra" -> suite.besideCassandra(ours);
                     case "failover" -> suite.failover(ours);
+                    case "features" -> features(ours);
+                    case "tls" -> suite.encrypted(ours);
                     default -> suite.beyondMemory(ours);
                 }
             }
         }
-        suite.table.print();
+        if (!List.of(args).contains("features")) {
+            suite.table.print();
+        }
         System.exit(0); // The peers' clients leave threads behind.
     }
 
@@ -68,6 +76,11 @@ public final class Suite {
             warm(ours, Duration.ofSeconds(20));
             warm(valkey, Duration.ofSeconds(2));
             rate("Write, 8 connections × 16", PIPELINED, ours, valkey, "2×");
+            if (wanted.matcher("Floor").find()) {
+                alone(
+                        "Floor: three bare RocksDBs, 128 writes a sync",
+                        Floor.rate(ours.cluster().folder(), PIPELINED));
+            }
             rate("Write, 8 × 16, plain client", PIPELINED, ours.withPlainClients(), valkey, "");
             rate("Write, 128 connections", WRITES, ours, valkey, "1.25×");
             rate("Read, 8 × 16 (Valkey asks no replica)", Load.of(READ, 8, 16), ours, valkey, "");
@@ -130,6 +143,35 @@ public final class Suite {
             }
         }
         alone("Peak memory of a node then, MiB", ours.peakMebibytes());
+    }
+
+    private static void features(Ringway ours) {
+        try (Valkey valkey = new Valkey()) {
+            Features.compare(ours.cluster().port(1), valkey.port());
+        }
+    }
+
+    /** Plain clients of one node, first in the clear and then with TLS for them and between the nodes. */
+    private void encrypted(Ringway ours) {
+        LocalCluster cluster = ours.cluster();
+        redisBenchmark(cluster, "in the clear", "");
+        cluster.down();
+        Certificate certificate = Certificate.create(cluster.folder(), "store");
+        for (int node = 1; node <= 3; node++) {
+            cluster.configure(node, "tls: {cert: %s, key: %s}".formatted(certificate.file(), certificate.key()));
+        }
+        cluster.up();
+        redisBenchmark(cluster, "with TLS", " --tls --cacert " + certificate.file());
+    }
+
+    private void redisBenchmark(LocalCluster cluster, String label, String flags) {
+        String command = "redis-benchmark --csv -t set,get -n 400000 -c 8 -P 16 -d 100 -r 100000 -p " + cluster.port(1);
+        Program.run(cluster.folder(), (command + flags).split(" ")); // Warms up.
+        Pattern.compile("\"([SG]ET)\",\"([\\d.]+)")
+                .matcher(Program.run(cluster.folder(), (command + flags).split(" ")))
+                .results()
+                .forEach(row -> alone(
+                        "redis-benchmark " + row.group(1) + ", 8 × 16, " + label, Double.parseDouble(row.group(2))));
     }
 
     private static void warm(Contender contender, Duration time) {

@@ -47,6 +47,10 @@ final class Valkey implements Contender {
                 .awaitPort(port);
     }
 
+    int port() {
+        return port;
+    }
+
     @Override
     public String name() {
         return "Valkey";
