@@ -30,7 +30,7 @@ public final class Session {
         this.authenticated = service.get().passwords().isEmpty();
     }
 
-    public boolean isAuthenticated() {
+    boolean isAuthenticated() {
         return authenticated;
     }
 

@@ -50,7 +50,7 @@ public final class Loop implements Executor {
         return index;
     }
 
-    public EventLoop executor() {
+    EventLoop executor() {
         return executor;
     }
 
