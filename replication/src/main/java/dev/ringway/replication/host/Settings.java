@@ -20,10 +20,6 @@ public record Settings(int slots, int silenceMillis, int timeoutMillis, int maxT
         }
     }
 
-    public Settings withRepair(Repair other) {
-        return new Settings(slots, silenceMillis, timeoutMillis, maxTasks, other);
-    }
-
     public int heartbeatMillis() {
         return silenceMillis / 10;
     }

@@ -20,6 +20,11 @@ public final class History<S> {
         /** Returns the state after the call, or null if in this state it could not have answered as it did. */
         @Nullable
         S apply(S state);
+
+        /** Returns the parts of the state that it reads or writes, a bit for each. Steps that share none commute. */
+        default long parts() {
+            return -1;
+        }
     }
 
     /** A call that takes effect, if at all, between two times. Its label is printed when a check fails. */

@@ -14,11 +14,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A depth-first search for a linearization (Wing and Gong, 1993) that never visits a position twice (Lowe, 2017). Of
  * two visits that differ only in the unknown calls used up, the one that used a subset has all the other's options.
+ * Before the call that ends first, only calls that bear on it are tried, since the others can as well come later.
  */
 final class Search<S> {
     private static final int CALLS_SHOWN = 12;
@@ -107,6 +109,7 @@ final class Search<S> {
 
         // The latest start among the answered calls in the order. Nothing more can be placed before it.
         final long time;
+        private long relevant;
         private int tried;
 
         Visit(Position<S> position, BitSet used, long time) {
@@ -119,6 +122,7 @@ final class Search<S> {
         @Nullable
         Visit next() {
             int[] candidates = open[position.first];
+            relevant = tried == 0 ? relevantParts(candidates) : relevant;
             Visit next = null;
             while (next == null && tried < candidates.length + unknown.size()) {
                 int choice = tried++;
@@ -129,9 +133,43 @@ final class Search<S> {
             return next;
         }
 
+        /** Returns the parts of the first call, of those that cannot wait for it, and of all that those reach. */
+        private long relevantParts(int[] candidates) {
+            Call<S> first = done.get(position.first);
+            List<Call<S>> choices = Stream.concat(
+                            IntStream.of(candidates)
+                                    .filter(index -> !position.ahead.get(index - position.first))
+                                    .mapToObj(done::get),
+                            IntStream.range(0, unknown.size())
+                                    .filter(this::isPossible)
+                                    .mapToObj(unknown::get))
+                    .toList();
+            long parts = first.step().parts();
+            for (long before = ~parts; before != parts; ) {
+                before = parts;
+                for (Call<S> call : choices) {
+                    parts |= call.end() < first.end() || (call.step().parts() & parts) != 0
+                            ? call.step().parts()
+                            : 0;
+                }
+            }
+            return parts;
+        }
+
+        private boolean isPossible(int unknownIndex) {
+            Call<S> call = unknown.get(unknownIndex);
+            return !used.get(unknownIndex)
+                    && call.start() <= done.get(position.first).end()
+                    && call.end() >= time;
+        }
+
+        private boolean canWait(Call<S> call) {
+            return (call.step().parts() & ~relevant) != 0;
+        }
+
         private @Nullable Visit withDone(int index) {
             Call<S> call = done.get(index);
-            S state = position.ahead.get(index - position.first)
+            S state = position.ahead.get(index - position.first) || canWait(call)
                     ? null
                     : call.step().apply(position.state);
             if (state == null) {
@@ -146,9 +184,7 @@ final class Search<S> {
 
         private @Nullable Visit withUnknown(int index) {
             Call<S> call = unknown.get(index);
-            boolean possible =
-                    !used.get(index) && call.start() <= done.get(position.first).end() && call.end() >= time;
-            S state = possible ? call.step().apply(position.state) : null;
+            S state = isPossible(index) && !canWait(call) ? call.step().apply(position.state) : null;
             if (state == null) {
                 return null;
             }

@@ -32,6 +32,18 @@ final class Effect implements History.Step<List<Long>> {
     }
 
     @Override
+    public long parts() {
+        long parts = 0;
+        for (int key : reads.keySet()) {
+            parts |= 1L << key;
+        }
+        for (int key : writes.keySet()) {
+            parts |= 1L << key;
+        }
+        return parts;
+    }
+
+    @Override
     public String toString() {
         return "read " + reads + " wrote " + writes;
     }

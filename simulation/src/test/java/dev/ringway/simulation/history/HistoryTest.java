@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Histories of one register that starts at 0. */
 class HistoryTest {
@@ -94,8 +96,23 @@ class HistoryTest {
 
     private record Planned(int start, int end, boolean answered, Step<Integer> step) {}
 
-    @Test
-    void agreesWithTryingEveryOrder() {
+    /** A step that reads one of three registers of eight bits, and leaves its result in the same one or another. */
+    private record OnRegisters(int from, int to, Step<Integer> step) implements Step<Integer> {
+        @Override
+        public Integer apply(Integer state) {
+            Integer result = step.apply((state >> (8 * from)) & 0xff);
+            return result == null ? null : (state & ~(0xff << (8 * to))) | (result << (8 * to));
+        }
+
+        @Override
+        public long parts() {
+            return (1L << from) | (1L << to);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void agreesWithTryingEveryOrder(int registers) {
         SplittableRandom random = new SplittableRandom(1);
         int accepted = 0;
         for (int round = 0; round < 5000; round++) {
@@ -105,19 +122,23 @@ class HistoryTest {
                 int start = random.nextInt(20);
                 Step<Integer> step = List.of(INCREMENT, set(random.nextInt(3)), saw(random.nextInt(3)))
                         .get(random.nextInt(3));
-                Planned call = new Planned(start, start + random.nextInt(8), random.nextInt(4) > 0, step);
+                int from = random.nextInt(registers);
+                step = new OnRegisters(from, random.nextInt(4) > 0 ? from : random.nextInt(registers), step);
+                boolean answered = random.nextInt(4) > 0;
+                int end = answered || random.nextBoolean() ? start + random.nextInt(8) : Integer.MAX_VALUE;
+                Planned call = new Planned(start, end, answered, step);
                 calls.add(call);
                 if (call.answered) {
                     small.done(call.start, call.end, call, step);
                 } else {
-                    small.unknown(call.start, call, step);
+                    small.unknown(call.start, call.end, call, step);
                 }
             }
             boolean expected = someOrderFits(calls, 0);
             assertThat(small.check(0).isLinearizable()).as("round %d", round).isEqualTo(expected);
             accepted += expected ? 1 : 0;
         }
-        assertThat(accepted).isBetween(1000, 4000);
+        assertThat(accepted).isBetween(500, 4000);
     }
 
     private static boolean someOrderFits(List<Planned> left, int state) {
@@ -125,6 +146,7 @@ class HistoryTest {
                 || left.stream().anyMatch(next -> {
                     List<Planned> rest = new ArrayList<>(left);
                     rest.remove(next);
+                    rest.removeIf(other -> next.answered && !other.answered && other.end < next.start);
                     Integer after = next.step.apply(state);
                     return after != null
                             && rest.stream().noneMatch(other -> other.answered && other.end < next.start)

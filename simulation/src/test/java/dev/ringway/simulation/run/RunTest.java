@@ -23,6 +23,11 @@ class RunTest {
     }
 
     @Test
+    void aHistoryOfManyFlushesAtOnceIsDecided() {
+        assertThat(Run.of(14_515).failure()).isEmpty();
+    }
+
+    @Test
     void oneSeedAlwaysGivesTheSameRun() {
         List<Run.Result> results = LongStream.range(0, 100).mapToObj(Run::of).toList();
 
