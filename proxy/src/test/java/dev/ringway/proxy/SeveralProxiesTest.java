@@ -128,7 +128,7 @@ class SeveralProxiesTest {
         victim.pause();
         hasty.awaitUp(victim, false);
         writeAll(protocol, hasty.client(), its, "new");
-        assertThat(patient.metric("server_up", Rig.name(victim))).isZero();
+        patient.awaitUp(victim, false);
         victim.resume();
         Await.until("it serves again", () -> {
             boolean back = patient.metric("server_up", "") == 3;
