@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringway.plan.SlotTable;
 import dev.ringway.testing.Await;
+import dev.ringway.testing.Manual;
 import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
 import java.util.ArrayList;
@@ -133,6 +134,18 @@ class RoutingTest {
                 .as("after a watch that failed")
                 .isNull();
         assertThat(plain.pipeline(transaction)).last().isEqualTo(List.of("OK"));
+    }
+
+    @Test
+    void theManualsLockIsTakenExtendedAndReleased() {
+        List<Object[]> steps = Manual.page("docs/store-commands.md")
+                .block("", "lock:report")
+                .lines()
+                .map(line -> (Object[]) line.replaceFirst(" {2,}.*", "").split(" "))
+                .toList();
+        assertThat(steps.stream().map(plain::text)).containsExactly("OK", "OK", "1");
+        other.call("set", "lock:report", "another's");
+        assertThat(steps.stream().map(plain::call)).containsExactly(null, null, 0L);
     }
 
     @Test
