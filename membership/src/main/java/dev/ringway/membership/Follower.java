@@ -189,7 +189,9 @@ public final class Follower implements MapFeed, AutoCloseable {
             if (MapGate.isNewer(map(), offered, source)) {
                 newest = offered;
                 changes.incrementAndGet();
-                LOG.info("{}: epoch {}: {}", source, offered.epoch(), describe(offered));
+                if (!isStoreStep(offered)) {
+                    LOG.info("{}: epoch {}: {}", source, offered.epoch(), describe(offered));
+                }
                 telling.wake();
                 advancing.wake();
             }
@@ -199,6 +201,14 @@ public final class Follower implements MapFeed, AutoCloseable {
             LOG.warn("{}. Epoch {} stays in use", e.getMessage(), map().epoch());
             return Optional.ofNullable(e.getMessage());
         }
+    }
+
+    /** A store's change takes dozens of steps, which say nothing new. */
+    private static boolean isStoreStep(ClusterMap map) {
+        return map.storeChange().isPresent()
+                && map.latestEvent()
+                        .filter(latest -> latest.epoch() == map.epoch())
+                        .isEmpty();
     }
 
     private static String describe(ClusterMap map) {

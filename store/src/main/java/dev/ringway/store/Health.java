@@ -49,7 +49,7 @@ final class Health {
         }
     }
 
-    // On busy machines gossip misses pings, and can suspect a live member for a long time. Hearing it outweighs that.
+    // Gossip's pings can be late on a busy machine, so having just heard a member outweighs its suspicion.
     private boolean looksDown(Roster.Member member) {
         PeerLink link = mesh.linkTo(member.id());
         return link == null
