@@ -299,7 +299,7 @@
               <doclint>all,-missing</doclint>
               <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <excludePackageNames>dev.ringway.report.templates</excludePackageNames>
+              <excludePackageNames>dev.ringway.report.templates:*.internal</excludePackageNames>
             </configuration>
             <executions>
               <execution>

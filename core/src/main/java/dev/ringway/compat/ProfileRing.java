@@ -1,10 +1,10 @@
 package dev.ringway.compat;
 
-import dev.ringway.placement.ClockwisePlacement;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.Ranges;
 import dev.ringway.placement.StandIns;
 import dev.ringway.placement.Topology;
+import dev.ringway.placement.internal.ClockwisePlacement;
 import dev.ringway.placement.internal.Cycle;
 import dev.ringway.placement.internal.Points;
 import dev.ringway.placement.internal.ReplicaPicker;

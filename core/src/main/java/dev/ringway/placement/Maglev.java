@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.hash.KeyHash;
 import dev.ringway.hash.SplitMix;
+import dev.ringway.placement.internal.ClockwisePlacement;
 import dev.ringway.placement.internal.Cycle;
 import dev.ringway.placement.internal.EqualRanges;
 import dev.ringway.placement.internal.Requirements;

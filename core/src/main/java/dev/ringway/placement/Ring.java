@@ -3,6 +3,7 @@ package dev.ringway.placement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.hash.KeyHash;
+import dev.ringway.placement.internal.ClockwisePlacement;
 import dev.ringway.placement.internal.Cycle;
 import dev.ringway.placement.internal.Points;
 import dev.ringway.placement.internal.SchemeOptions;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ringway.cluster.Change;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Registration;
-import dev.ringway.formats.AtomicFile;
+import dev.ringway.formats.internal.AtomicFile;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.membership.home.Home;
 import dev.ringway.placement.Node;

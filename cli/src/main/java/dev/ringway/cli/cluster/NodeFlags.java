@@ -2,7 +2,7 @@ package dev.ringway.cli.cluster;
 
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.formats.InputException;
-import dev.ringway.formats.Numbers;
+import dev.ringway.formats.internal.Numbers;
 import dev.ringway.placement.Node;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

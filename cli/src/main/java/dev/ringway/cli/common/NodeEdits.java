@@ -1,7 +1,7 @@
 package dev.ringway.cli.common;
 
 import dev.ringway.formats.InputException;
-import dev.ringway.formats.Numbers;
+import dev.ringway.formats.internal.Numbers;
 import dev.ringway.formats.servers.RackNames;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;

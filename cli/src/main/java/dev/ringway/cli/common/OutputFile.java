@@ -1,7 +1,7 @@
 package dev.ringway.cli.common;
 
-import dev.ringway.formats.AtomicFile;
 import dev.ringway.formats.InputException;
+import dev.ringway.formats.internal.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

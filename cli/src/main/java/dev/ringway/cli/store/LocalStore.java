@@ -3,9 +3,9 @@ package dev.ringway.cli.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.cli.common.CommandFailure;
-import dev.ringway.formats.AtomicFile;
 import dev.ringway.formats.InputException;
 import dev.ringway.formats.TextFile;
+import dev.ringway.formats.internal.AtomicFile;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.store.folder.DataFolder;
 import java.io.File;

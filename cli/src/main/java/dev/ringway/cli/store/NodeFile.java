@@ -2,7 +2,7 @@ package dev.ringway.cli.store;
 
 import dev.ringway.cli.common.ByteSize;
 import dev.ringway.formats.TextFile;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.net.frontend.Limits;
 import dev.ringway.net.transport.Address;
 import dev.ringway.net.transport.Tls;

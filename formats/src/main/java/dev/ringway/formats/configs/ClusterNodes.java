@@ -3,8 +3,8 @@ package dev.ringway.formats.configs;
 import static dev.ringway.hash.RedisSlots.COUNT;
 
 import dev.ringway.formats.InputException;
-import dev.ringway.formats.NodeList;
 import dev.ringway.formats.TextFile;
+import dev.ringway.formats.internal.NodeList;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Scheme;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.ringway.formats.configs;
 
-import dev.ringway.formats.NodeList;
 import dev.ringway.formats.TextFile;
+import dev.ringway.formats.internal.NodeList;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Scheme;
 import java.util.ArrayList;

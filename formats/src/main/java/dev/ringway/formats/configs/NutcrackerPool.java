@@ -1,8 +1,8 @@
 package dev.ringway.formats.configs;
 
-import dev.ringway.formats.NodeList;
 import dev.ringway.formats.TextFile;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.NodeList;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;

@@ -1,6 +1,6 @@
 package dev.ringway.formats.configs;
 
-import dev.ringway.formats.NodeList;
+import dev.ringway.formats.internal.NodeList;
 import dev.ringway.placement.Scheme;
 
 /** One group of servers in another system's file. It is read on demand, so that a fault in another does no harm. */

@@ -3,7 +3,7 @@ package dev.ringway.formats.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.formats.InputException;
-import dev.ringway.formats.Numbers;
+import dev.ringway.formats.internal.Numbers;
 import dev.ringway.ownership.KeyConsumer;
 import dev.ringway.placement.PlacementException;
 import java.io.IOException;

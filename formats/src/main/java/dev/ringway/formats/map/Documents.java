@@ -1,6 +1,6 @@
 package dev.ringway.formats.map;
 
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;

@@ -1,7 +1,7 @@
 package dev.ringway.formats.map;
 
 import dev.ringway.cluster.Handover;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
 import java.time.Duration;

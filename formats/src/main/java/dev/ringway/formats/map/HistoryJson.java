@@ -2,7 +2,7 @@ package dev.ringway.formats.map;
 
 import dev.ringway.cluster.Event;
 import dev.ringway.formats.InputException;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.ringway.formats.map;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Handover;
 import dev.ringway.formats.TextFile;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.placement.Placement;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.ringway.formats.map;
 
-import dev.ringway.formats.Numbers;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Numbers;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;

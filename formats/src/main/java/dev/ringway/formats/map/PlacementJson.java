@@ -1,6 +1,6 @@
 package dev.ringway.formats.map;
 
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.placement.JumpPlacement;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;

@@ -4,7 +4,7 @@ import static dev.ringway.formats.InputException.printable;
 
 import dev.ringway.cluster.Registration;
 import dev.ringway.formats.TextFile;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import java.util.HashMap;
 import java.util.Map;
 

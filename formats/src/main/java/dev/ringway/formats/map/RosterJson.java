@@ -5,7 +5,7 @@ import dev.ringway.cluster.Roster.Member;
 import dev.ringway.cluster.Roster.Run;
 import dev.ringway.cluster.Roster.Seat;
 import dev.ringway.formats.InputException;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.plan.SlotRange;
 import java.util.List;

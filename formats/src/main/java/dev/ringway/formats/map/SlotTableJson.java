@@ -3,7 +3,7 @@ package dev.ringway.formats.map;
 import static dev.ringway.plan.SlotTable.SLOTS;
 
 import dev.ringway.formats.InputException;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;
 import dev.ringway.plan.SlotTable;

@@ -3,7 +3,7 @@ package dev.ringway.formats.map;
 import dev.ringway.cluster.StoreChange;
 import dev.ringway.cluster.Throttle;
 import dev.ringway.formats.InputException;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.plan.SlotTable;
 import java.util.List;
 import tools.jackson.core.JsonGenerator;

@@ -2,9 +2,9 @@ package dev.ringway.formats.servers;
 
 import static dev.ringway.formats.InputException.quote;
 
-import dev.ringway.formats.NodeList;
-import dev.ringway.formats.Numbers;
 import dev.ringway.formats.TextFile;
+import dev.ringway.formats.internal.NodeList;
+import dev.ringway.formats.internal.Numbers;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;

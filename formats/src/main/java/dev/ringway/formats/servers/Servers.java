@@ -3,7 +3,7 @@ package dev.ringway.formats.servers;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.compat.Profiles;
 import dev.ringway.formats.InputException;
-import dev.ringway.formats.NodeList;
+import dev.ringway.formats.internal.NodeList;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.Scheme;
 import dev.ringway.placement.Topology;

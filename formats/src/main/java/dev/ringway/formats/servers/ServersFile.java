@@ -1,9 +1,9 @@
 package dev.ringway.formats.servers;
 
-import dev.ringway.formats.NodeList;
 import dev.ringway.formats.TextFile;
 import dev.ringway.formats.configs.Configs;
 import dev.ringway.formats.configs.Pool;
+import dev.ringway.formats.internal.NodeList;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.placement.Scheme;
 import java.nio.file.Path;

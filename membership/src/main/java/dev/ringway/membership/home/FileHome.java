@@ -1,8 +1,8 @@
 package dev.ringway.membership.home;
 
-import dev.ringway.formats.AtomicFile;
 import dev.ringway.formats.InputException;
 import dev.ringway.formats.TextFile;
+import dev.ringway.formats.internal.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

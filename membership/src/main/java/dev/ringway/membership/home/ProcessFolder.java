@@ -1,6 +1,6 @@
 package dev.ringway.membership.home;
 
-import dev.ringway.formats.AtomicFile;
+import dev.ringway.formats.internal.AtomicFile;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.ringway.proxy.config;
 
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import dev.ringway.net.transport.Tls;
 import io.netty.handler.ssl.SslContext;
 import java.nio.file.Path;

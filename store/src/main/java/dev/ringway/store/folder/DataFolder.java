@@ -5,9 +5,9 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.ringway.cluster.ClusterMap;
-import dev.ringway.formats.AtomicFile;
 import dev.ringway.formats.InputException;
 import dev.ringway.formats.TextFile;
+import dev.ringway.formats.internal.AtomicFile;
 import dev.ringway.formats.map.MapFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

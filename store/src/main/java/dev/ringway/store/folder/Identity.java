@@ -3,7 +3,7 @@ package dev.ringway.store.folder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.formats.TextFile;
-import dev.ringway.formats.Tree;
+import dev.ringway.formats.internal.Tree;
 import java.util.UUID;
 
 /**

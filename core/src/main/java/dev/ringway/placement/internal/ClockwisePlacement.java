@@ -1,8 +1,12 @@
-package dev.ringway.placement;
+package dev.ringway.placement.internal;
 
 import dev.ringway.hash.KeyHash;
-import dev.ringway.placement.internal.Cycle;
-import dev.ringway.placement.internal.Points;
+import dev.ringway.placement.Node;
+import dev.ringway.placement.Placement;
+import dev.ringway.placement.Ranges;
+import dev.ringway.placement.Scheme;
+import dev.ringway.placement.StandIns;
+import dev.ringway.placement.Topology;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;

@@ -1,4 +1,4 @@
-package dev.ringway.formats;
+package dev.ringway.formats.internal;
 
 import java.util.OptionalDouble;
 import java.util.OptionalLong;

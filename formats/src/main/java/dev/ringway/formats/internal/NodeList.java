@@ -1,5 +1,7 @@
-package dev.ringway.formats;
+package dev.ringway.formats.internal;
 
+import dev.ringway.formats.InputException;
+import dev.ringway.formats.TextFile;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.placement.Topology;

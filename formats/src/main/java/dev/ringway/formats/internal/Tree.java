@@ -1,5 +1,7 @@
-package dev.ringway.formats;
+package dev.ringway.formats.internal;
 
+import dev.ringway.formats.InputException;
+import dev.ringway.formats.TextFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package dev.ringway.formats;
+package dev.ringway.formats.internal;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
