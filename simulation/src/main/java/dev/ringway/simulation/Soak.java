@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 public final class Soak {
     private static final long SEEDS = 1_000_000;
     private static final long SEEDS_A_REPORT = 10_000;
+    private static final int MOST_FAILURES = 10;
     private static final String USAGE = "usage: ./soak [seeds [COUNT [FIRST]] | variants [PART-OF-NAME] | scale]";
 
     private Soak() {}
@@ -46,7 +47,8 @@ public final class Soak {
         LongAdder done = new LongAdder();
         LongAdder unknown = new LongAdder();
         LongAdder changes = new LongAdder();
-        for (long tried = 0; tried < count; ) {
+        int failed = 0;
+        for (long tried = 0; tried < count && failed < MOST_FAILURES; ) {
             long batch = Math.min(SEEDS_A_REPORT, count - tried);
             List<Run.Result> results = LongStream.range(first + tried, first + tried + batch)
                     .parallel()
@@ -62,18 +64,19 @@ public final class Soak {
                     System.out.printf(
                             "seed %d: %s: %s%nto run it again: ./soak seeds 1 %1$d%n",
                             result.seed(), failure.kind(), failure.detail());
-                    return false;
+                    failed++;
                 }
             }
             System.out.printf(
                     Locale.ROOT,
-                    "%,d seeds held: %,d commands done, %,d unknown writes, %,d changes of the map%n",
-                    tried,
+                    "%,d seeds held, %,d failed: %,d commands done, %,d unknown writes, %,d changes of the map%n",
+                    tried - failed,
+                    failed,
                     done.sum(),
                     unknown.sum(),
                     changes.sum());
         }
-        return true;
+        return failed == 0;
     }
 
     private static boolean variants(String part) {

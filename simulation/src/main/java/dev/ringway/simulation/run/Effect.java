@@ -4,6 +4,7 @@ import dev.ringway.simulation.history.History;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,15 @@ final class Effect implements History.Step<List<Long>> {
         }
         writes.forEach(next::set);
         return next;
+    }
+
+    /**
+     * Returns whether a reader may have seen what it wrote. If not, an order that fits with it also fits without, so an
+     * unknown command can be left out. That spares the checker every subset of such commands.
+     */
+    boolean mayExplainAnyOf(Set<Long> valuesRead) {
+        return writes.values().stream()
+                .anyMatch(value -> valuesRead.contains(value) || (value < 0 && valuesRead.contains(NONE)));
     }
 
     @Override

@@ -19,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -100,11 +102,15 @@ final class Invariants {
                 .filter(command -> command.outcome == Outcome.DONE)
                 .toList();
         History<List<Long>> history = new History<>();
+        Set<Long> read = commands.stream()
+                .flatMap(command -> command.effects.stream())
+                .flatMap(effect -> effect.reads.values().stream())
+                .collect(Collectors.toSet());
         for (Command command : commands) {
             for (Effect effect : command.effects) {
                 if (command.outcome == Outcome.DONE) {
                     history.done(command.start, command.end, command, effect);
-                } else if (!effect.writes.isEmpty() && (command.outcome == null || !command.outcome.refused())) {
+                } else if (effect.mayExplainAnyOf(read) && (command.outcome == null || !command.outcome.refused())) {
                     history.unknown(command.start, overwrittenBy(command, effect, done), command, effect);
                 }
             }

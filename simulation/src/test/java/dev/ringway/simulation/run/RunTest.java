@@ -23,8 +23,9 @@ class RunTest {
     }
 
     @Test
-    void aHistoryOfManyFlushesAtOnceIsDecided() {
-        assertThat(Run.of(14_515).failure()).isEmpty();
+    void historiesOfManyConcurrentFlushesOrUnknownWritesAreDecided() {
+        assertThat(LongStream.of(14_515, 65_238).mapToObj(Run::of))
+                .allMatch(result -> result.failure().isEmpty());
     }
 
     @Test
