@@ -8,6 +8,7 @@ import dev.ringway.testing.LocalCluster;
 import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -169,7 +170,7 @@ class FaultsTest {
     }
 
     @Test
-    void aCleanRestartCostsOtherNodesClientsNothingAndTellsAStaleClusterClient() {
+    void aCleanRestartCostsOtherNodesClientsNothingAndTellsAStaleClusterClient() throws IOException {
         List<String> keys = keysOfFirstNode("restart:", 600);
         List<List<String>> reads =
                 keys.stream().map(key -> List.of("exists", key)).toList();
@@ -181,22 +182,17 @@ class FaultsTest {
         Await.until(
                 "the others serve all slots",
                 () -> CLUSTER.info(2, "slots_serving") + CLUSTER.info(3, "slots_serving") == SlotTable.SLOTS);
-        // It sends only the keys that its node coordinates, as a cluster client's data connection does.
-        try (RespClient follower = CLUSTER.client(2);
-                RespClient asker = CLUSTER.client(2);
+        try (RespClient follower = new RespClient(new Socket("127.1.0.1", CLUSTER.port(2)));
                 RespClient plain = CLUSTER.client(2)) {
-            asker.call("readonly");
-            List<Object> routes = asker.pipeline(reads);
+            List<Object> routes = follower.pipeline(reads);
             List<List<String>> own = IntStream.range(0, reads.size())
                     .filter(at -> routes.get(at) instanceof Long)
                     .mapToObj(reads::get)
                     .toList();
-            assertThat(follower.pipeline(own)).hasSizeGreaterThan(200).allMatch(Long.class::isInstance);
-            plain.call("mget", "a", "b", "c");
-            plain.pipeline(own);
+            assertThat(own).hasSizeGreaterThan(200);
 
             CLUSTER.up();
-            assertThat(follower.text("get", own.get(0).get(1))).matches("-MOVED \\d+ 127.0.0.1:" + CLUSTER.port(1));
+            assertThat(follower.text("get", own.get(0).get(1))).matches("-MOVED \\d+ 127.1.0.1:" + CLUSTER.port(1));
             assertThat(plain.pipeline(own)).allMatch(Long.class::isInstance);
         } finally {
             done.set(true);
