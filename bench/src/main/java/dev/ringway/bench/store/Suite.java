@@ -29,7 +29,7 @@ public final class Suite {
     private static final Load CREATES = Load.of(CREATE, 128, 1);
     private static final Load INCREMENTS = Load.of(INCREMENT, 128, 1);
     private static final Duration TURN = Duration.ofMillis(1500);
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 5;
 
     private final Table table = new Table("Work", "Peer", "Ours", "Peer's", "Ratio", "Goal");
     private final Pattern wanted;
