@@ -43,7 +43,11 @@ class DeploymentTest {
     }
 
     private RespClient logIn(int node) throws IOException, GeneralSecurityException {
-        RespClient client = new RespClient(certificate.connect(site.port(node)));
+        return logInAt(site.port(node));
+    }
+
+    private RespClient logInAt(int port) throws IOException, GeneralSecurityException {
+        RespClient client = new RespClient(certificate.connect(port));
         assertThat(client.text("get", "a")).startsWith("-NOAUTH");
         assertThat(client.text("auth", "guess")).startsWith("-WRONGPASS");
         assertThat(client.text("auth", "open-sesame")).isEqualTo("OK");
@@ -86,6 +90,11 @@ class DeploymentTest {
                 try (RespClient client = logIn(1)) {
                     Await.until("every slot is served", () -> Long.valueOf(0).equals(client.call("dbsize")));
                     assertThat(client.pipeline(increments)).containsOnly(1L);
+                    client.call("client", "setinfo", "lib-name", "any");
+                    assertThat(client.text("cluster", "nodes")).contains(" 127.0.0.1:" + (site.port(2) + 10_000) + "@");
+                }
+                try (RespClient clusterClient = logInAt(site.port(2) + 10_000)) {
+                    assertThat((Long) clusterClient.call("dbsize")).isBetween(1L, 199L);
                 }
                 assertThat(first.output() + stranger.output()).doesNotContain(SECRET, "sesame", "not-what");
 
