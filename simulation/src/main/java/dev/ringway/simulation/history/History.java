@@ -25,6 +25,11 @@ public final class History<S> {
         default long parts() {
             return -1;
         }
+
+        /** Returns false only if it overwrites one part, reads nothing, and leaves nothing that the other could see. */
+        default boolean mayEnable(Step<S> other) {
+            return true;
+        }
     }
 
     /** A call that takes effect, if at all, between two times. Its label is printed when a check fails. */

@@ -109,6 +109,7 @@ final class Search<S> {
 
         // The latest start among the answered calls in the order. Nothing more can be placed before it.
         final long time;
+        private List<Call<S>> choices = List.of();
         private long relevant;
         private int tried;
 
@@ -136,7 +137,7 @@ final class Search<S> {
         /** Returns the parts of the first call, of those that cannot wait for it, and of all that those reach. */
         private long relevantParts(int[] candidates) {
             Call<S> first = done.get(position.first);
-            List<Call<S>> choices = Stream.concat(
+            choices = Stream.concat(
                             IntStream.of(candidates)
                                     .filter(index -> !position.ahead.get(index - position.first))
                                     .mapToObj(done::get),
@@ -167,6 +168,12 @@ final class Search<S> {
             return (call.step().parts() & ~relevant) != 0;
         }
 
+        /** An unknown call that enables nothing now can as well come later, or never. */
+        private boolean isNeeded(Call<S> call) {
+            return call.end() < done.get(position.first).end()
+                    || choices.stream().anyMatch(other -> call.step().mayEnable(other.step()));
+        }
+
         private @Nullable Visit withDone(int index) {
             Call<S> call = done.get(index);
             S state = position.ahead.get(index - position.first) || canWait(call)
@@ -184,7 +191,9 @@ final class Search<S> {
 
         private @Nullable Visit withUnknown(int index) {
             Call<S> call = unknown.get(index);
-            S state = isPossible(index) && !canWait(call) ? call.step().apply(position.state) : null;
+            S state = isPossible(index) && !canWait(call) && isNeeded(call)
+                    ? call.step().apply(position.state)
+                    : null;
             if (state == null) {
                 return null;
             }

@@ -2,9 +2,9 @@ package dev.ringway.simulation.run;
 
 import dev.ringway.simulation.history.History;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +36,14 @@ final class Effect implements History.Step<List<Long>> {
      * Returns whether a reader may have seen what it wrote. If not, an order that fits with it also fits without, so an
      * unknown command can be left out. That spares the checker every subset of such commands.
      */
-    boolean mayExplainAnyOf(Set<Long> valuesRead) {
+    boolean mayExplainAnyOf(Collection<Long> valuesRead) {
         return writes.values().stream()
                 .anyMatch(value -> valuesRead.contains(value) || (value < 0 && valuesRead.contains(NONE)));
+    }
+
+    @Override
+    public boolean mayEnable(History.Step<List<Long>> other) {
+        return !reads.isEmpty() || writes.size() > 1 || mayExplainAnyOf(((Effect) other).reads.values());
     }
 
     @Override

@@ -24,7 +24,7 @@ class RunTest {
 
     @Test
     void historiesOfManyConcurrentFlushesOrUnknownWritesAreDecided() {
-        assertThat(LongStream.of(14_515, 65_238).mapToObj(Run::of))
+        assertThat(LongStream.of(14_515, 65_238, 323_277).mapToObj(Run::of))
                 .allMatch(result -> result.failure().isEmpty());
     }
 
