@@ -50,12 +50,16 @@ public final class History<S> {
         unknown.add(new Call<>(start, latest, label, step));
     }
 
-    /** Looks for an order of the calls that fits their times and answers, in up to five million steps. */
+    /** Looks for an order of the calls that fits their times and answers, in two searches of up to five million steps. */
     public Verdict check(S initial) {
         return check(initial, 5_000_000);
     }
 
     public synchronized Verdict check(S initial, long maxSteps) {
-        return new Search<>(done, unknown).run(initial, maxSteps);
+        Verdict verdict = new Search<>(done, unknown, false).run(initial, maxSteps);
+        // Slow answered calls that are placed too early mislead that search, and this one seldom places them.
+        return verdict.kind() == Verdict.Kind.UNDECIDED
+                ? new Search<>(done, unknown, true).run(initial, maxSteps)
+                : verdict;
     }
 }

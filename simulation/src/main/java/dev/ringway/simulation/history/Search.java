@@ -27,12 +27,14 @@ final class Search<S> {
 
     private final List<Call<S>> done;
     private final List<Call<S>> unknown;
+    private final boolean unknownFirst;
 
     // For each answered call, in order of their ends: the calls that had started and not ended when it ended.
     private final int[][] open;
     private final Map<Position<S>, List<BitSet>> visited = new HashMap<>();
 
-    Search(List<Call<S>> answered, List<Call<S>> unanswered) {
+    Search(List<Call<S>> answered, List<Call<S>> unanswered, boolean unknownFirst) {
+        this.unknownFirst = unknownFirst;
         done = answered.stream().sorted(Comparator.comparingLong(Call::end)).toList();
         unknown = List.copyOf(unanswered);
         open = new int[done.size()][];
@@ -119,14 +121,16 @@ final class Search<S> {
             this.time = time;
         }
 
-        /** Returns the next way to extend the order by one call, answered calls first. */
+        /** Returns the next way to extend the order by one call. The call that ends first is always tried first. */
         @Nullable
         Visit next() {
             int[] candidates = open[position.first];
             relevant = tried == 0 ? relevantParts(candidates) : relevant;
             Visit next = null;
             while (next == null && tried < candidates.length + unknown.size()) {
-                int choice = tried++;
+                int all = candidates.length + unknown.size();
+                int choice = unknownFirst && tried > 0 ? 1 + (tried + candidates.length - 2) % (all - 1) : tried;
+                tried++;
                 next = choice < candidates.length
                         ? withDone(candidates[choice])
                         : withUnknown(choice - candidates.length);

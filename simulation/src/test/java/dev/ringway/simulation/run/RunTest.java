@@ -23,8 +23,8 @@ class RunTest {
     }
 
     @Test
-    void historiesOfManyConcurrentFlushesOrUnknownWritesAreDecided() {
-        assertThat(LongStream.of(14_515, 65_238, 323_277).mapToObj(Run::of))
+    void historiesOfManyConcurrentOrUnknownCommandsAreDecided() {
+        assertThat(LongStream.of(14_515, 65_238, 323_277, 735_072).mapToObj(Run::of))
                 .allMatch(result -> result.failure().isEmpty());
     }
 
