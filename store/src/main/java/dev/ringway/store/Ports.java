@@ -30,12 +30,14 @@ final class Ports {
     private final NodeSettings settings;
     private final Loops loops;
     private final Backend backend;
+    private final Service service;
     private final List<Listener> listeners = new ArrayList<>();
 
     Ports(NodeSettings settings, Loops loops, Backend backend) {
         this.settings = settings;
         this.loops = loops;
         this.backend = backend;
+        service = StoreFrontend.service(settings.passwords());
     }
 
     static void requireGuardedOrLocal(NodeSettings settings, Address address) {
@@ -107,7 +109,6 @@ final class Ports {
     }
 
     private BiConsumer<Loop, Channel> admitter(boolean atClusterAddress) {
-        Service service = StoreFrontend.service(settings.passwords());
         return backend.clients()
                 .acceptor(
                         () -> null,

@@ -125,23 +125,29 @@ final class Search<S> {
         @Nullable
         Visit next() {
             int[] candidates = open[position.first];
-            relevant = tried == 0 ? relevantParts(candidates) : relevant;
+            if (tried == 0) {
+                choices = choicesAmong(candidates);
+                relevant = relevantParts();
+            }
             Visit next = null;
             while (next == null && tried < candidates.length + unknown.size()) {
-                int all = candidates.length + unknown.size();
-                int choice = unknownFirst && tried > 0 ? 1 + (tried + candidates.length - 2) % (all - 1) : tried;
-                tried++;
-                next = choice < candidates.length
-                        ? withDone(candidates[choice])
-                        : withUnknown(choice - candidates.length);
+                // The unknown calls take their turns after the first candidate, or after them all.
+                int answeredBefore = unknownFirst ? 1 : candidates.length;
+                int turn = tried++;
+                if (turn < answeredBefore) {
+                    next = withDone(candidates[turn]);
+                } else if (turn < answeredBefore + unknown.size()) {
+                    next = withUnknown(turn - answeredBefore);
+                } else {
+                    next = withDone(candidates[turn - unknown.size()]);
+                }
             }
             return next;
         }
 
-        /** Returns the parts of the first call, of those that cannot wait for it, and of all that those reach. */
-        private long relevantParts(int[] candidates) {
-            Call<S> first = done.get(position.first);
-            choices = Stream.concat(
+        /** Returns the calls that could come next, as far as their times go. */
+        private List<Call<S>> choicesAmong(int[] candidates) {
+            return Stream.concat(
                             IntStream.of(candidates)
                                     .filter(index -> !position.ahead.get(index - position.first))
                                     .mapToObj(done::get),
@@ -149,6 +155,11 @@ final class Search<S> {
                                     .filter(this::isPossible)
                                     .mapToObj(unknown::get))
                     .toList();
+        }
+
+        /** Returns the parts of the first call, of those that cannot wait for it, and of all that those reach. */
+        private long relevantParts() {
+            Call<S> first = done.get(position.first);
             long parts = first.step().parts();
             for (long before = ~parts; before != parts; ) {
                 before = parts;
