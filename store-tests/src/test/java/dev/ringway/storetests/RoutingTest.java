@@ -95,7 +95,7 @@ class RoutingTest {
 
     private static long share(int node) {
         try (RespClient client = STORE.client(node)) {
-            client.call("readonly");
+            client.call("cluster", "slots");
             return (Long) client.call("dbsize");
         }
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds commands by name, and answers {@code COMMAND}. */
 public final class Commands {
     private static final int MASK = 2047;
+    private static final int MOST_NAMES = 1024;
     private static final @Nullable Command[] BY_HASH = new Command[MASK + 1];
 
     static {
@@ -52,6 +53,8 @@ public final class Commands {
             out.integer(offered.size());
         } else if (request.is(1, "list") && request.count() == 2) {
             out.bulks(offered.stream().map(Command::label).toArray(String[]::new));
+        } else if (request.is(1, "info") && request.count() > MOST_NAMES + 2) {
+            out.error("ERR COMMAND INFO takes at most " + MOST_NAMES + " names");
         } else if (request.is(1, "info")) {
             out.array(request.count() - 2);
             for (int i = 2; i < request.count(); i++) {
@@ -65,7 +68,18 @@ public final class Commands {
         } else if (request.is(1, "getkeys") && request.count() > 2) {
             listKeys(request, out);
         } else {
-            out.error(Errors.unknownSubcommand(Command.COMMAND, request));
+            helpOrRefuse(Command.COMMAND, request, out, "COUNT", "GETKEYS <command>", "INFO [<name> ...]", "LIST");
+        }
+    }
+
+    /** Answers a subcommand that is none of those {@code offered}: {@code HELP} lists them, and any other is an error. */
+    public static void helpOrRefuse(Command command, Request request, RespWriter out, String... offered) {
+        if (request.is(1, "help")) {
+            out.array(offered.length + 2).status(command + " <subcommand> [<arg> ...]. Subcommands are:");
+            List.of(offered).forEach(out::status);
+            out.status("HELP");
+        } else {
+            out.error(Errors.unknownSubcommand(command, request));
         }
     }
 

@@ -21,6 +21,9 @@ public final class Clients {
     public record Counts(long connected, long accepted, long ended, long failed) {}
 
     final MemoryBudget budget;
+    final LongAdder requests = new LongAdder();
+    final LongAdder blocked = new LongAdder();
+    final LongAdder rejected = new LongAdder();
     private final Set<Frontend> connected = new HashSet<>();
     private final LongAdder accepted = new LongAdder();
     private final LongAdder ended = new LongAdder();
@@ -40,18 +43,42 @@ public final class Clients {
             if (context != null) {
                 channel.pipeline().addLast(context.newHandler(channel.alloc()));
             }
-            channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
             Frontend client = frontends.apply(loop, channel);
-            channel.pipeline().addLast(client);
-            accepted.increment();
+            attach(channel, client);
             if (!admit(client)) {
+                rejected.increment();
                 client.turnAway(context == null);
             }
         };
     }
 
+    /** Takes a client whatever the limit. The caller bounds their number. */
+    public synchronized void acceptPastLimit(Channel channel, Frontend client) {
+        attach(channel, client);
+        connected.add(client);
+    }
+
+    private void attach(Channel channel, Frontend client) {
+        channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+        channel.pipeline().addLast(client);
+        accepted.increment();
+    }
+
     private synchronized boolean admit(Frontend client) {
-        return connected.size() < limits.connections() && connected.add(client);
+        return !isFull() && connected.add(client);
+    }
+
+    public synchronized boolean isFull() {
+        return connected.size() >= limits.connections();
+    }
+
+    /** Notes that a client has begun, with 1, or ended, with -1, a command that waits for data. */
+    public void countBlocked(int change) {
+        blocked.add(change);
+    }
+
+    synchronized List<Frontend> all() {
+        return List.copyOf(connected);
     }
 
     synchronized void remove(Frontend client, boolean cleanly) {
@@ -74,7 +101,7 @@ public final class Clients {
 
     /** Closes each connection once the requests that it has begun are answered. Close the listener first. */
     public synchronized void dismiss() {
-        List.copyOf(connected).forEach(Frontend::dismiss);
+        all().forEach(Frontend::dismiss);
     }
 
     /** Waits until no client is left, and returns false if time ran out first. */

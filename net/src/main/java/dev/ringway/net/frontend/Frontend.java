@@ -81,6 +81,10 @@ public abstract class Frontend extends Connection {
         return loop;
     }
 
+    final Clients clients() {
+        return clients;
+    }
+
     public final Limits limits() {
         return clients.limits();
     }
@@ -125,6 +129,7 @@ public abstract class Frontend extends Connection {
     protected final int consume(byte[] bytes, int from, int to) {
         runs++;
         int at = from;
+        int requests = 0;
         long unsent = unsentBytes();
         try {
             while (at < to && !ending && mayTake(unsent)) {
@@ -133,6 +138,7 @@ public abstract class Frontend extends Connection {
                     break;
                 }
                 at = next;
+                requests++;
                 unsent = first == null ? unsentBytes() : unsent;
             }
         } catch (ProtocolException e) {
@@ -140,6 +146,7 @@ public abstract class Frontend extends Connection {
             send(protocolError(String.valueOf(e.getMessage())));
             end();
         }
+        clients.requests.add(requests);
         taken();
         if (at < to && !ending) {
             paused = !mayTake(unsent);

@@ -26,9 +26,10 @@ public abstract class RespFrontend extends Frontend {
     private final RequestScanner scanner = new RequestScanner();
 
     /** {@code service} is asked each time, so that passwords can change. */
+    @SuppressWarnings("this-escape") // The session only keeps it for later.
     protected RespFrontend(Loop loop, Channel channel, Clients clients, Supplier<Service> service) {
         super(loop, channel, clients);
-        session = new Session(IDS.incrementAndGet(), service);
+        session = new Session(IDS.incrementAndGet(), this, channel.remoteAddress(), service);
     }
 
     /**

@@ -5,10 +5,15 @@ import dev.ringway.net.command.Commands;
 import dev.ringway.net.command.Errors;
 import dev.ringway.net.resp.Request;
 import dev.ringway.net.resp.RespWriter;
+import dev.ringway.net.transport.Address;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a Redis client has said about itself, and the answers to the commands of kind {@code CONNECTION}. */
 public final class Session {
@@ -17,21 +22,44 @@ public final class Session {
     private static final int LONGEST_NAME = 1024;
 
     private final long id;
+    private final RespFrontend client;
+    private final @Nullable SocketAddress remote;
+    private final long began = System.nanoTime();
     private final Supplier<Service> service;
     private boolean authenticated;
+    // CLIENT LIST reads these from other threads, and may show a value that has just been replaced.
     private boolean resp3;
     private String name = "";
     private String library = "";
     private String libraryVersion = "";
 
-    Session(long id, Supplier<Service> service) {
+    Session(long id, RespFrontend client, @Nullable SocketAddress remote, Supplier<Service> service) {
         this.id = id;
+        this.client = client;
+        this.remote = remote;
         this.service = service;
         this.authenticated = service.get().passwords().isEmpty();
     }
 
     boolean isAuthenticated() {
         return authenticated;
+    }
+
+    long id() {
+        return id;
+    }
+
+    String address() {
+        return remote instanceof InetSocketAddress inet
+                ? new Address(inet.getHostString(), inet.getPort()).toString()
+                : "unix:0";
+    }
+
+    /** Returns its line of {@code CLIENT LIST}. */
+    String describe() {
+        return "id=" + id + " addr=" + address() + " name=" + name + " age="
+                + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began) + " db=0 user=default resp="
+                + (resp3 ? 3 : 2) + " lib-name=" + library + " lib-ver=" + libraryVersion + "\n";
     }
 
     public boolean isResp3() {
@@ -48,7 +76,7 @@ public final class Session {
             case CLIENT -> client(request, out);
             case SELECT -> select(request.integer(1), out);
             case COMMAND -> Commands.describe(request, service.get().commands(), out);
-            case QUIT -> out.ok();
+            case QUIT, READONLY, READWRITE -> out.ok();
             case TIME -> {
                 Instant now = Instant.now();
                 out.bulks(Long.toString(now.getEpochSecond()), Integer.toString(now.getNano() / 1000));
@@ -151,25 +179,37 @@ public final class Session {
             case "id", "getname", "info" -> 2;
             case "setname", "no-evict" -> 3;
             case "setinfo" -> 4;
-            case "capa" -> Math.max(3, request.count());
-            default -> 0;
+            case "capa", "kill" -> Math.max(3, request.count());
+            default -> request.count();
         };
         if (arity != request.count()) {
-            out.error(
-                    arity == 0
-                            ? Errors.unknownSubcommand(Command.CLIENT, request)
-                            : Errors.wrongArity("client|" + subcommand));
+            out.error(Errors.wrongArity("client|" + subcommand));
             return;
         }
         switch (subcommand) {
             case "id" -> out.integer(id);
             case "getname" -> writeName(out);
-            case "info" ->
-                out.verbatim("id=" + id + " name=" + name + " db=0 user=default resp=" + (resp3 ? 3 : 2) + " lib-name="
-                        + library + " lib-ver=" + libraryVersion + "\n");
+            case "info" -> out.verbatim(describe());
             case "setname" -> setName(request.text(2), out);
             case "setinfo" -> setInfo(request, out);
-            default -> out.ok();
+            case "list", "kill" -> ClientList.answer(client, request, out);
+            case "no-evict", "capa" -> out.ok();
+            case "reply" -> out.error("ERR Ringway does not support CLIENT REPLY: every command gets its reply");
+            case "tracking" ->
+                out.error("ERR Ringway does not support CLIENT TRACKING: turn off the client's own caching");
+            default ->
+                Commands.helpOrRefuse(
+                        Command.CLIENT,
+                        request,
+                        out,
+                        "GETNAME",
+                        "ID",
+                        "INFO",
+                        "KILL <ip:port>",
+                        "KILL [ID <id>] [ADDR <ip:port>] [TYPE NORMAL] [SKIPME YES|NO]",
+                        "LIST [ID <id>] [ADDR <ip:port>] [TYPE NORMAL]",
+                        "SETINFO LIB-NAME|LIB-VER <value>",
+                        "SETNAME <name>");
         }
     }
 

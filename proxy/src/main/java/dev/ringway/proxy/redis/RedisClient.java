@@ -4,6 +4,7 @@ import dev.ringway.net.command.Command;
 import dev.ringway.net.command.Errors;
 import dev.ringway.net.command.Keys;
 import dev.ringway.net.frontend.Clients;
+import dev.ringway.net.frontend.InfoWriter;
 import dev.ringway.net.frontend.RespFrontend;
 import dev.ringway.net.frontend.Service;
 import dev.ringway.net.resp.Request;
@@ -16,7 +17,6 @@ import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.server.Link;
 import dev.ringway.proxy.server.Server;
 import io.netty.channel.Channel;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -118,30 +118,11 @@ public final class RedisClient extends RespFrontend {
         } else if (command == Command.UNWATCH) {
             out.ok();
         } else if (command == Command.INFO) {
-            out.verbatim(info());
+            return InfoPlan.fill(plan, new InfoWriter(request, clients, "standalone"), isResp3());
         } else {
             return PoolWidePlans.fill(plan, command, request, dispatcher.routes());
         }
         return plan.answering(out.toArray());
-    }
-
-    private String info() {
-        return String.join(
-                "\r\n",
-                "# Server",
-                "redis_version:" + Service.REDIS_VERSION,
-                "server_name:ringway",
-                "redis_mode:standalone",
-                "process_id:" + ProcessHandle.current().pid(),
-                "uptime_in_seconds:" + ManagementFactory.getRuntimeMXBean().getUptime() / 1000,
-                "\r\n# Clients",
-                "connected_clients:" + clients.counts().connected(),
-                "\r\n# Persistence",
-                "loading:0",
-                "\r\n# Replication",
-                "role:master",
-                "\r\n# Cluster",
-                "cluster_enabled:0\r\n");
     }
 
     private static boolean blocks(Command command, Request request) {
@@ -170,8 +151,10 @@ public final class RedisClient extends RespFrontend {
         link.setBlocking(true);
         part.setLink(link);
         blocked = link;
+        clients.countBlocked(1);
         plan.runAlone(() -> {
             blocked = null;
+            clients.countBlocked(-1);
             link.setBlocking(false);
             link.giveBack();
         });

@@ -17,8 +17,6 @@ record ServerCommands(Backend backend, Routing routing) {
     static final Set<Command> COMMANDS = EnumSet.of(
             Command.INFO,
             Command.CLUSTER,
-            Command.READONLY,
-            Command.READWRITE,
             Command.ASKING,
             Command.CONFIG,
             Command.ROLE,
@@ -36,7 +34,7 @@ record ServerCommands(Backend backend, Routing routing) {
         switch (command) {
             case INFO -> out.verbatim(Info.text(backend, request));
             case CLUSTER -> new ClusterCommands(backend, routing).answer(request, out);
-            case READONLY, READWRITE, ASKING -> {
+            case ASKING -> {
                 routing.declare();
                 out.ok();
             }
