@@ -42,9 +42,14 @@ public final class Glob {
             taken.clear();
             at = readElement(at, taken);
             count++;
-            for (int next = taken.nextSetBit(0); next >= 0 && next < CHARACTERS; next = taken.nextSetBit(next + 1)) {
-                takers[next * words + count / Long.SIZE] |= 1L << count;
+            // Only the ends of each run of characters are marked, so that ? and [^a] cost no more than a letter.
+            for (int edge = taken.nextSetBit(0); edge >= 0 && edge < CHARACTERS; ) {
+                takers[edge * words + count / Long.SIZE] |= 1L << count;
+                edge = taken.get(edge) ? taken.nextClearBit(edge) : taken.nextSetBit(edge);
             }
+        }
+        for (int at = words; at < takers.length; at++) {
+            takers[at] ^= takers[at - words];
         }
         elements = count;
     }
@@ -91,6 +96,9 @@ public final class Glob {
     public boolean matches(String name) {
         if (name.isEmpty()) {
             return text.isEmpty() || text.equals("*"); // As in Redis, two stars do not match nothing.
+        }
+        if (name.length() < elements) {
+            return false;
         }
         int lastWord = elements / Long.SIZE;
         long whole = 1L << elements;

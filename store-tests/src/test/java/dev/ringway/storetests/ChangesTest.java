@@ -63,8 +63,7 @@ class ChangesTest {
         long diskBefore = diskBytes(1);
         SlotTable before = (SlotTable) map().placement();
         try (Workload load = new Workload(CLUSTER, 3, "grow:");
-                RespClient old = CLUSTER.client(1)) {
-            old.call("cluster", "slots");
+                RespClient old = CLUSTER.clusterClient(1)) {
             load.awaitProgress();
             assertThat(up("--nodes", "4", "--throttle", "none")).containsPattern("Copied .* of about .* slots");
             load.awaitProgress();
@@ -78,7 +77,7 @@ class ChangesTest {
                             && after.owner(key).name().equals("node-4"))
                     .findFirst()
                     .orElseThrow();
-            String redirect = "-MOVED " + SlotTable.slotOf(moved) + " 127.0.0.1:" + CLUSTER.port(4);
+            String redirect = "-MOVED " + SlotTable.slotOf(moved) + " 127.1.0.1:" + CLUSTER.port(4);
             assertThat(old.text("set", moved, "astray")).isEqualTo(redirect);
 
             long planned = keysOn(after, SMALL) * SMALL.valueBytes() + keysOn(after, LARGE) * LARGE.valueBytes();

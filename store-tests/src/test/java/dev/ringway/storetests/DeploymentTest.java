@@ -90,7 +90,6 @@ class DeploymentTest {
                 try (RespClient client = logIn(1)) {
                     Await.until("every slot is served", () -> Long.valueOf(0).equals(client.call("dbsize")));
                     assertThat(client.pipeline(increments)).containsOnly(1L);
-                    client.call("client", "setinfo", "lib-name", "any");
                     assertThat(client.text("cluster", "nodes")).contains(" 127.0.0.1:" + (site.port(2) + 10_000) + "@");
                 }
                 try (RespClient clusterClient = logInAt(site.port(2) + 10_000)) {

@@ -4,6 +4,7 @@ import static dev.ringway.storetests.SharedCluster.STORE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringway.testing.Installs;
+import dev.ringway.testing.LocalCluster;
 import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
 import io.lettuce.core.ScanIterator;
@@ -91,9 +92,14 @@ class RealClientsTest {
     /** A cluster client asks every node and merges the answers, on connections that say just what a plain one does. */
     @Test
     void everyClientCountsAndListsEachKeyOnce() {
+        countEachKeyOnce(STORE);
+    }
+
+    static void countEachKeyOnce(LocalCluster store) {
+        int port = store.port(1);
         List<String> keys =
                 IntStream.range(0, KEYS).mapToObj(number -> "once:" + number).toList();
-        try (RespClient client = STORE.client(1)) {
+        try (RespClient client = store.client(1)) {
             client.call("flushall");
             client.pipeline(keys.stream().map(key -> List.of("set", key, "1")).toList());
         }
@@ -109,7 +115,7 @@ class RealClientsTest {
             }
             assertThat(jedis.dbSize()).isEqualTo(KEYS);
         }
-        assertThat(Program.run(STORE.folder(), python(), "-c", """
+        assertThat(Program.run(store.folder(), python(), "-c", """
                 import redis
                 r = redis.RedisCluster(host='127.0.0.1', port=%d)
                 print(r.dbsize(target_nodes=r.PRIMARIES), len(list(r.scan_iter())))
@@ -126,6 +132,9 @@ class RealClientsTest {
                   process.exit(0);
                 })();
                 """.formatted(port))).isEqualTo("30 30\n");
+        assertThat(Program.run(store.folder(), "redis-cli", "--cluster", "check", HOST + ":" + port))
+                .contains(" 30 keys in ")
+                .doesNotContain("WARNING");
     }
 
     private static String python() {

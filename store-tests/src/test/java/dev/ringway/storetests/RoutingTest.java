@@ -40,25 +40,67 @@ class RoutingTest {
     }
 
     @Test
-    void aClientThatAskedForTheSlotsIsRedirectedAndAPlainOneIsNot() {
+    void theAddressAloneDecidesWhoIsRedirected() {
         assertThat(plain.text("set", "a", 1)).isEqualTo("OK");
-        other.call("cluster", "slots");
-        Await.until(
-                "the third node has its slots",
-                () -> other.text("get", "a").equals("-MOVED " + SlotTable.slotOf("a") + " 127.0.0.1:" + STORE.port(3)));
-        assertThat(other.text("mget", "a", "b")).isEqualTo("-CROSSSLOT Keys in request don't hash to the same slot");
-        assertThat(plain.text("get", "a")).isEqualTo("1");
+        for (String subcommand : List.of("slots", "shards", "nodes")) {
+            assertThat(plain.text("cluster", subcommand)).contains("127.1.0.1");
+        }
+        assertThat(plain.text("cluster", "slots")).doesNotContain("127.0.0.1");
+        assertThat(plain.text("mget", "a", "none")).isEqualTo("[1, null]");
+        try (RespClient cluster = STORE.clusterClient(2)) {
+            String moved = "-MOVED " + SlotTable.slotOf("a") + " 127.1.0.1:" + STORE.port(3);
+            Await.until(
+                    "the third node has its slots",
+                    () -> cluster.text("get", "a").equals(moved));
+            assertThat(cluster.text("mget", "a", "b"))
+                    .isEqualTo("-CROSSSLOT Keys in request don't hash to the same slot");
+        }
+        assertThat(Program.run(
+                        STORE.folder(), "redis-cli", "-c", "-h", "127.1.0.1", "-p", "" + STORE.port(1), "get", "a"))
+                .isEqualTo("1\n");
     }
 
     @Test
-    void aLibraryIsGivenAddressesAtWhichEveryConnectionIsAClusterClients() {
-        other.call("client", "setinfo", "lib-name", "any");
-        other.call("cluster", "slots");
-        String moved = "-MOVED " + SlotTable.slotOf("a") + " 127.1.0.1:" + STORE.port(3);
-        Await.until("the third node has its slots", () -> other.text("get", "a").equals(moved));
-        assertThat(other.text("cluster", "nodes")).contains("127.1.0.1:" + STORE.port(1) + "@");
-        assertThat(Program.run(STORE.folder(), "redis-cli", "-h", "127.1.0.1", "-p", "" + STORE.port(1), "get", "a"))
-                .startsWith(moved.substring(1));
+    void nothingThatAPlainClientSaysShrinksTheStore() {
+        List<String> keys = fill(300);
+        for (String line :
+                List.of("readonly", "readwrite", "asking", "cluster nodes", "cluster slots", "cluster shards")) {
+            assertThat(other.text((Object[]) line.split(" "))).doesNotStartWith("-");
+        }
+        assertThat(other.call("dbsize")).isEqualTo(300L);
+        assertThat((List<?>) other.call("keys", "*")).hasSize(300);
+        assertThat(scan(other, "count", 100)).containsExactlyInAnyOrderElementsOf(keys);
+        assertThat(other.text("flushall")).isEqualTo("OK");
+        assertThat(plain.call("dbsize")).isEqualTo(0L);
+    }
+
+    @Test
+    void aBackupRefusesAnAddressThatHasOnlySomeKeys() {
+        String file = STORE.folder().resolve("partial.backup").toString();
+        try (Program backup = Program.start(STORE.command("backup", file, "--node", "127.1.0.1:" + STORE.port(1)))) {
+            assertThat(backup.awaitExit()).isNotZero();
+            assertThat(backup.output()).contains("only some of the keys");
+        }
+    }
+
+    @Test
+    void infoGivesSectionsByNameAndTheNumberOfKeys() {
+        fill(300);
+        Await.until("they are counted", () -> plain.text("info", "keyspace").startsWith("# Keyspace\r\ndb0:keys=300,"));
+        assertThat(plain.text("info")).contains("db0:keys=300,", "blocked_clients:0", "# Ringway");
+        assertThat(plain.text("info", "clients")).startsWith("# Clients").containsOnlyOnce("#");
+        assertThat(plain.info("total_commands_processed")).isGreaterThan(300);
+        assertThat(plain.pipeline(List.of(List.of("multi"), List.of("info", "keyspace"), List.of("exec"))))
+                .last()
+                .asString()
+                .contains("keys=300");
+        try (Program stat =
+                Program.start(STORE.folder(), "stdbuf", "-oL", "redis-cli", "-p", "" + STORE.port(1), "--stat")) {
+            assertThat(stat.awaitOutput("\n300 ").output()).doesNotContain("-922");
+        }
+        for (String command : List.of("client", "cluster", "config")) {
+            assertThat(plain.text(command, "help")).contains("Subcommands are");
+        }
     }
 
     @Test
@@ -94,8 +136,7 @@ class RoutingTest {
     }
 
     private static long share(int node) {
-        try (RespClient client = STORE.client(node)) {
-            client.call("cluster", "slots");
+        try (RespClient client = STORE.clusterClient(node)) {
             return (Long) client.call("dbsize");
         }
     }

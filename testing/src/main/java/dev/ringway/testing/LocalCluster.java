@@ -2,6 +2,7 @@ package dev.ringway.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -83,6 +84,11 @@ public final class LocalCluster implements AutoCloseable {
 
     public RespClient client(int node) {
         return new RespClient(port(node));
+    }
+
+    /** Connects to a node's address for cluster clients. */
+    public RespClient clusterClient(int node) {
+        return new RespClient(io(() -> new Socket("127.1.0.1", port(node))));
     }
 
     /** Returns one of the figures in a node's {@code INFO}. */

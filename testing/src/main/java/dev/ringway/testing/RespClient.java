@@ -40,9 +40,9 @@ public final class RespClient extends Wire {
         return String.valueOf(call(arguments));
     }
 
-    /** Returns one of the figures in the server's {@code INFO}. */
+    /** Returns one of the figures in Ringway's {@code INFO}. It leaves out the keyspace, which makes work. */
     public long info(String name) {
-        return text("info")
+        return text("info", "server", "clients", "memory", "stats", "ringway")
                 .lines()
                 .filter(line -> line.startsWith(name + ":"))
                 .mapToLong(line -> Long.parseLong(line.substring(name.length() + 1)))

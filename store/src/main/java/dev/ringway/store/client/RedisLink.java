@@ -34,6 +34,9 @@ public final class RedisLink implements AutoCloseable {
     /** Twice what the store takes as one value, since Redis may encode it more loosely. */
     public static final int MAX_REPLY_BYTES = 32 << 20;
 
+    /** Its first bytes, by which a node that has its fill of clients knows to let it in. They change nothing. */
+    public static final String GREETING = "*1\r\n$5\r\nRESET\r\n";
+
     private static final int READ_BYTES = 256 << 10;
     private static final int WRITE_BYTES = 1 << 20;
 
@@ -89,16 +92,19 @@ public final class RedisLink implements AutoCloseable {
     }
 
     private void logIn(Login login) {
-        // RESET tells a Ringway node that this client wants no redirects. What other servers say to it does not matter.
-        send(Request.of("RESET"));
+        output.add(GREETING);
+        Frame welcome;
         try {
-            read();
+            welcome = read();
         } catch (ServerException e) {
             // A server hangs up on plain text if it expects TLS, and in TLS 1.3 only now if it wants a certificate.
             throw e.getCause() == null
                     ? e
                     : new ServerException(
                             e.mayPass() ? Kind.HUNG_UP : e.kind(), e.getMessage() + "; " + login.tlsHint());
+        }
+        if (welcome.isError() && welcome.text().contains("max number of clients")) {
+            throw new ServerException(Kind.PASSING, address + ": it has reached its limit on clients");
         }
         byte[] password = login.password().getBytes(UTF_8);
         if (password.length > 0) {

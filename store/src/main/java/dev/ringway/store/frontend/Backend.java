@@ -15,4 +15,17 @@ public record Backend(
         Supplier<Directory> directory,
         Clients clients,
         ClusterAddresses clusterAddresses,
-        Supplier<Vitals> vitals) {}
+        Supplier<Vitals> vitals,
+        WalkBudget walks,
+        KeyCount allKeys,
+        KeyCount ownKeys) {
+    public Backend(
+            Engine engine,
+            Router router,
+            Supplier<Directory> directory,
+            Clients clients,
+            ClusterAddresses addresses,
+            Supplier<Vitals> vitals) {
+        this(engine, router, directory, clients, addresses, vitals, new WalkBudget(), new KeyCount(), new KeyCount());
+    }
+}

@@ -1,36 +1,32 @@
 package dev.ringway.store.frontend;
 
 import dev.ringway.net.command.Command;
+import dev.ringway.net.command.Commands;
 import dev.ringway.net.command.Errors;
 import dev.ringway.net.resp.Request;
 import dev.ringway.net.resp.RespWriter;
 import dev.ringway.net.transport.Address;
 import dev.ringway.plan.SlotRange;
 import dev.ringway.plan.SlotTable;
+import dev.ringway.store.frontend.ClusterView.Server;
+import dev.ringway.store.frontend.ClusterView.Shard;
 import dev.ringway.store.route.Directory;
-import dev.ringway.store.route.Directory.Listing;
-import dev.ringway.store.route.Router;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 
-/**
- * Answers {@code CLUSTER}. Every node is shown as a primary of the slots that it coordinates now, and none as a
- * replica: clients go wrong when one address is both.
- */
+/** Answers {@code CLUSTER}, from the {@link ClusterView}. */
 final class ClusterCommands {
+    private final Backend backend;
     private final Routing routing;
-    private final Router router;
     private final Directory directory;
     private final long self;
 
-    private record Run(SlotRange slots, long member) {}
-
     ClusterCommands(Backend backend, Routing routing) {
+        this.backend = backend;
         this.routing = routing;
-        router = backend.router();
         directory = backend.directory().get();
         self = backend.engine().self();
     }
@@ -40,13 +36,10 @@ final class ClusterCommands {
         int arity = switch (subcommand) {
             case "slots", "shards", "nodes", "info", "myid", "myshardid" -> 2;
             case "keyslot", "replicas", "slaves" -> 3;
-            default -> 0;
+            default -> request.count();
         };
         if (arity != request.count()) {
-            out.error(
-                    arity == 0
-                            ? Errors.unknownSubcommand(Command.CLUSTER, request)
-                            : Errors.wrongArity("cluster|" + subcommand));
+            out.error(Errors.wrongArity("cluster|" + subcommand));
             return;
         }
         switch (subcommand) {
@@ -55,85 +48,119 @@ final class ClusterCommands {
             case "nodes" -> nodes(out);
             case "info" -> info(out);
             case "keyslot" -> out.integer(SlotTable.slotOf(request.argument(2)));
-            case "replicas", "slaves" -> out.array(0);
-            default -> out.bulk(directory.knows(self) ? directory.of(self).nodeId() : "");
-        }
-        if (List.of("slots", "shards", "nodes").contains(subcommand)) {
-            routing.declare();
+            case "replicas", "slaves" -> replicas(request.excerpt(2), out);
+            case "myid", "myshardid" ->
+                out.bulk(directory.knows(self) ? directory.of(self).nodeId() : "");
+            default ->
+                Commands.helpOrRefuse(
+                        Command.CLUSTER,
+                        request,
+                        out,
+                        "INFO",
+                        "KEYSLOT <key>",
+                        "MYID",
+                        "NODES",
+                        "REPLICAS <node-id>",
+                        "SHARDS",
+                        "SLOTS");
         }
     }
 
-    private List<Run> runs() {
-        List<Run> runs = new ArrayList<>();
-        long member = router.coordinator(0);
-        for (int first = 0, slot = 1; slot <= SlotTable.SLOTS; slot++) {
-            long next = slot == SlotTable.SLOTS ? -1 : router.coordinator(slot);
-            if (next != member) {
-                // This node can forward to a member whose address it does not have yet.
-                runs.add(new Run(new SlotRange(first, slot - 1), directory.knows(member) ? member : self));
-                first = slot;
-                member = next;
-            }
-        }
-        runs.removeIf(run -> !directory.knows(run.member));
-        return runs;
-    }
-
-    private Map<Long, List<SlotRange>> rangesByMember() {
-        return runs().stream()
-                .collect(Collectors.groupingBy(Run::member, Collectors.mapping(Run::slots, Collectors.toList())));
+    private List<Shard> view() {
+        return ClusterView.shards(backend, routing);
     }
 
     private void slots(RespWriter out) {
-        List<Run> runs = runs();
+        Map<SlotRange, Shard> runs = new TreeMap<>(Comparator.comparingInt(SlotRange::first));
+        view().forEach(shard -> shard.slots().forEach(range -> runs.put(range, shard)));
         out.array(runs.size());
-        for (Run run : runs) {
-            Listing node = directory.of(run.member);
-            Address address = routing.addressOf(node);
-            out.array(3).integer(run.slots.first()).integer(run.slots.last());
-            out.array(4).bulk(address.host()).integer(address.port());
-            out.bulk(node.nodeId()).map(0);
-        }
+        runs.forEach((range, shard) -> {
+            List<Server> replicas = shard.replicas().stream().filter(Server::up).toList();
+            out.array(3 + replicas.size()).integer(range.first()).integer(range.last());
+            locate(shard.primary(), out);
+            replicas.forEach(replica -> locate(replica, out));
+        });
+    }
+
+    private static void locate(Server server, RespWriter out) {
+        out.array(4).bulk(server.address().host()).integer(server.address().port());
+        out.bulk(server.node().nodeId()).map(0);
     }
 
     private void shards(RespWriter out) {
-        Map<Long, List<SlotRange>> ranges = rangesByMember();
-        out.array(directory.all().size());
-        for (Listing node : directory.all()) {
-            Address address = routing.addressOf(node);
-            List<SlotRange> slots = ranges.getOrDefault(node.member().id(), List.of());
-            out.map(2).bulk("slots").array(2 * slots.size());
-            slots.forEach(range -> out.integer(range.first()).integer(range.last()));
-            out.bulk("nodes").array(1).map(7).bulk("id").bulk(node.nodeId());
-            out.bulk("port").integer(address.port());
-            out.bulk("ip").bulk(address.host());
-            out.bulk("endpoint").bulk(address.host());
-            out.bulk("role").bulk("master").bulk("replication-offset").integer(0);
-            out.bulk("health").bulk(router.reaches(node.member().id()) ? "online" : "fail");
+        List<Shard> shards = view();
+        out.array(shards.size());
+        for (Shard shard : shards) {
+            out.map(2).bulk("slots").array(2 * shard.slots().size());
+            shard.slots().forEach(range -> out.integer(range.first()).integer(range.last()));
+            out.bulk("nodes").array(shard.servers().size());
+            for (Server server : shard.servers()) {
+                Address address = server.address();
+                out.map(7).bulk("id").bulk(server.node().nodeId());
+                out.bulk("port").integer(address.port());
+                out.bulk("ip").bulk(address.host());
+                out.bulk("endpoint").bulk(address.host());
+                out.bulk("role").bulk(server.equals(shard.primary()) ? "master" : "replica");
+                out.bulk("replication-offset").integer(0);
+                out.bulk("health").bulk(server.up() ? "online" : "fail");
+            }
         }
     }
 
     private void nodes(RespWriter out) {
-        Map<Long, List<SlotRange>> ranges = rangesByMember();
         StringBuilder text = new StringBuilder();
-        for (Listing node : directory.all()) {
-            long id = node.member().id();
-            boolean up = router.reaches(id);
-            text.append(node.nodeId() + " " + Directory.endpoint(routing.addressOf(node)) + "@"
-                    + node.address().port());
-            text.append(id == self ? " myself,master" : up ? " master" : " master,fail");
-            text.append(" - 0 0 " + id + (up ? " connected" : " disconnected"));
-            ranges.getOrDefault(id, List.of()).forEach(range -> text.append(' ').append(range));
-            text.append('\n');
+        for (Shard shard : view()) {
+            for (Server server : shard.servers()) {
+                Address own = server.node().address();
+                boolean myself = server.member() == self;
+                if (myself && !routing.isClusterClient() && !server.address().equals(own)) {
+                    // redis-cli takes "myself" for the connection in hand, and would add its DBSIZE to the other
+                    // shards'. So this address is listed apart, as a replica, which nobody counts. It follows
+                    // itself, so that no library reads from it in place of a shard.
+                    String id =
+                            new StringBuilder(server.node().nodeId()).reverse().toString();
+                    text.append(line(id, own, server, "myself,slave " + id)).append('\n');
+                    myself = false;
+                }
+                text.append(line(shard, server, myself)).append('\n');
+            }
         }
         out.verbatim(text.toString());
     }
 
+    private void replicas(String primary, RespWriter out) {
+        out.bulks(view().stream()
+                .filter(shard -> shard.primary().node().nodeId().equals(primary))
+                .flatMap(shard -> shard.replicas().stream().map(server -> line(shard, server, server.member() == self)))
+                .toArray(String[]::new));
+    }
+
+    private static String line(Shard shard, Server server, boolean myself) {
+        boolean primary = server.equals(shard.primary());
+        String flags = (myself ? "myself," : "")
+                + (primary ? "master" : "slave")
+                + (server.up() ? " " : ",fail ")
+                + (primary ? "-" : shard.primary().node().nodeId());
+        StringBuilder line = new StringBuilder(line(server.node().nodeId(), server.address(), server, flags));
+        if (primary) {
+            shard.slots().forEach(range -> line.append(' ').append(range));
+        }
+        return line.toString();
+    }
+
+    private static String line(String id, Address address, Server server, String flagsAndPrimary) {
+        return id + " " + Directory.endpoint(address) + "@"
+                + server.node().address().port() + " " + flagsAndPrimary + " 0 0 " + server.member()
+                + (server.up() ? " connected" : " disconnected");
+    }
+
     /** Clients refuse to start unless the state is ok, so it is while any slot may be served. */
     private void info(RespWriter out) {
-        int reached = runs().stream()
-                .filter(run -> router.reaches(run.member))
-                .mapToInt(run -> run.slots.size())
+        List<Shard> shards = view();
+        int reached = shards.stream()
+                .filter(shard -> shard.primary().up())
+                .flatMap(shard -> shard.slots().stream())
+                .mapToInt(SlotRange::size)
                 .sum();
         out.verbatim(String.join(
                 "\r\n",
@@ -143,7 +170,10 @@ final class ClusterCommands {
                 "cluster_slots_pfail:0",
                 "cluster_slots_fail:" + (SlotTable.SLOTS - reached),
                 "cluster_known_nodes:" + directory.all().size(),
-                "cluster_size:" + rangesByMember().size(),
+                "cluster_size:"
+                        + shards.stream()
+                                .filter(shard -> !shard.slots().isEmpty())
+                                .count(),
                 "cluster_current_epoch:" + directory.map().epoch(),
                 "cluster_my_epoch:" + directory.map().epoch(),
                 ""));

@@ -1,60 +1,58 @@
 package dev.ringway.store.frontend;
 
-import dev.ringway.net.frontend.Clients;
-import dev.ringway.net.frontend.Service;
+import dev.ringway.net.frontend.InfoWriter;
+import dev.ringway.net.frontend.Reply;
 import dev.ringway.net.resp.Request;
-import dev.ringway.store.peer.Monotonic;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 
-/** The text of {@code INFO}. */
+/** Answers {@code INFO}. */
 final class Info {
-    private static final List<String> SECTIONS =
-            List.of("Server", "Clients", "Memory", "Persistence", "Stats", "Replication", "Cluster", "Ringway");
+    // Libraries send a bare INFO when they connect, and must not wait long for a figure that they do not read.
+    private static final long PATIENCE_MILLIS = 500;
+    private static final long PATIENCE_IF_NAMED_MILLIS = 5000;
 
-    private Info() {}
+    private final StoreFrontend client;
+    private final InfoWriter info;
+    private final KeyCount count;
 
-    static String text(Backend backend, Request request) {
-        boolean all = request.count() == 1
-                || Stream.of("all", "default", "everything").anyMatch(word -> asks(request, word));
-        return SECTIONS.stream()
-                .filter(section -> all || asks(request, section.toLowerCase(Locale.ROOT)))
-                .map(section -> "# " + section + "\r\n" + String.join("\r\n", lines(section, backend)) + "\r\n")
-                .collect(Collectors.joining("\r\n"));
+    Info(StoreFrontend client, Request request) {
+        this.client = client;
+        info = new InfoWriter(request, client.backend.clients(), "cluster");
+        count = client.routing.isClusterClient() ? client.backend.ownKeys() : client.backend.allKeys();
     }
 
-    private static boolean asks(Request request, String section) {
-        return IntStream.range(1, request.count()).anyMatch(at -> request.is(at, section));
+    /** Sends the reply, once the keys are counted if that is wanted, due and quick. Returns true. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A count never fails its future.
+    boolean start() {
+        boolean named = info.names(InfoWriter.KEYSPACE);
+        CompletableFuture<Void> counted = new CompletableFuture<>();
+        Reply reply = new Reply(client, 0);
+        client.hold();
+        Runnable cancel = client.loop()
+                .schedule(named ? PATIENCE_IF_NAMED_MILLIS : PATIENCE_MILLIS, () -> counted.complete(null));
+        counted.thenRun(() -> {
+            cancel.run();
+            String text = text();
+            reply.complete(client.writer().verbatim(text).bytes());
+            client.release();
+        });
+        if (info.wants(InfoWriter.KEYSPACE)) {
+            count.refresh(client.backend, client.routing, named).thenRun(() -> counted.complete(null));
+        } else {
+            counted.complete(null);
+        }
+        return true;
     }
 
-    private static List<String> lines(String section, Backend backend) {
-        Clients.Counts clients = backend.clients().counts();
-        Runtime jvm = Runtime.getRuntime();
-        return switch (section) {
-            case "Server" ->
-                List.of(
-                        "redis_version:" + Service.REDIS_VERSION,
-                        "server_name:ringway",
-                        "redis_mode:cluster",
-                        "process_id:" + ProcessHandle.current().pid(),
-                        "uptime_in_seconds:" + Monotonic.millis() / 1000);
-            case "Clients" ->
-                List.of(
-                        "connected_clients:" + clients.connected(),
-                        "maxclients:" + backend.clients().limits().connections());
-            case "Memory" ->
-                List.of(
-                        "used_memory:" + (jvm.totalMemory() - jvm.freeMemory()),
-                        "maxmemory:0",
-                        "maxmemory_policy:noeviction");
-            case "Persistence" -> List.of("loading:0", "aof_enabled:1");
-            case "Stats" -> List.of("total_connections_received:" + clients.accepted());
-            case "Replication" -> List.of("role:master", "connected_slaves:0");
-            case "Cluster" -> List.of("cluster_enabled:1");
-            default -> backend.vitals().get().lines();
-        };
+    /** Returns the text, with the keys as they were last counted. */
+    String text() {
+        info.add("Server", "address_kind:" + (client.routing.isClusterClient() ? "cluster" : "plain"))
+                .add("Memory", "maxmemory:0", "maxmemory_policy:noeviction")
+                .add("Persistence", "aof_enabled:1");
+        count.keys().ifPresent(keys -> info.addKeys(keys).add("Stats", "keyspace_age_seconds:" + count.ageInSeconds()));
+        if (info.wants("Ringway")) {
+            info.add("Ringway", client.backend.vitals().get().lines().toArray(String[]::new));
+        }
+        return info.text();
     }
 }

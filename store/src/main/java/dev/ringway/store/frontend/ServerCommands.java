@@ -2,10 +2,12 @@ package dev.ringway.store.frontend;
 
 import dev.ringway.datatypes.Glob;
 import dev.ringway.net.command.Command;
+import dev.ringway.net.command.Commands;
 import dev.ringway.net.command.Errors;
 import dev.ringway.net.resp.Request;
 import dev.ringway.net.resp.RespWriter;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -25,19 +27,17 @@ record ServerCommands(Backend backend, Routing routing) {
             Command.FUNCTION,
             Command.SCRIPT);
 
-    /** Returns whether a command speaks of the connection's earlier ones, or changes how they would be routed. */
+    private static final int MOST_PATTERNS = 100;
+
+    /** Returns whether a command speaks of the connection's earlier ones. */
     static boolean waits(Command command) {
-        return command == Command.WAIT || command == Command.WAITAOF || command == Command.CLUSTER;
+        return command == Command.WAIT || command == Command.WAITAOF;
     }
 
     void answer(Command command, Request request, RespWriter out) {
         switch (command) {
-            case INFO -> out.verbatim(Info.text(backend, request));
             case CLUSTER -> new ClusterCommands(backend, routing).answer(request, out);
-            case ASKING -> {
-                routing.declare();
-                out.ok();
-            }
+            case ASKING -> out.ok();
             case CONFIG -> config(request, out);
             case ROLE -> out.array(3).bulk("master").integer(0).array(0);
             case WAIT, WAITAOF -> waitForCopies(command, request, out);
@@ -66,7 +66,9 @@ record ServerCommands(Backend backend, Routing routing) {
     }
 
     private void config(Request request, RespWriter out) {
-        if (request.is(1, "get") && request.count() > 2) {
+        if (request.is(1, "get") && request.count() > MOST_PATTERNS + 2) {
+            out.error("ERR CONFIG GET takes at most " + MOST_PATTERNS + " patterns");
+        } else if (request.is(1, "get") && request.count() > 2) {
             Map<String, String> found = new TreeMap<>(Map.of(
                     "appendonly", "yes",
                     "appendfsync", "always",
@@ -78,9 +80,10 @@ record ServerCommands(Backend backend, Routing routing) {
                     "notify-keyspace-events", "",
                     "cluster-enabled", "yes",
                     "timeout", "0"));
-            found.keySet()
-                    .removeIf(name -> IntStream.range(2, request.count())
-                            .noneMatch(at -> new Glob(request.excerpt(at).toLowerCase(Locale.ROOT)).matches(name)));
+            List<Glob> patterns = IntStream.range(2, request.count())
+                    .mapToObj(at -> new Glob(request.excerpt(at).toLowerCase(Locale.ROOT)))
+                    .toList();
+            found.keySet().removeIf(name -> patterns.stream().noneMatch(pattern -> pattern.matches(name)));
             out.map(found.size());
             found.forEach((name, value) -> out.bulk(name).bulk(value));
         } else if (request.is(1, "get")) {
@@ -90,7 +93,7 @@ record ServerCommands(Backend backend, Routing routing) {
         } else if (request.is(1, "set")) {
             out.error("ERR CONFIG SET is not supported: a node's settings are in its file");
         } else {
-            out.error(Errors.unknownSubcommand(Command.CONFIG, request));
+            Commands.helpOrRefuse(Command.CONFIG, request, out, "GET <pattern> ...", "RESETSTAT");
         }
     }
 }

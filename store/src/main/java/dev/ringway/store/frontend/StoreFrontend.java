@@ -62,6 +62,8 @@ public final class StoreFrontend extends RespFrontend {
                 run(command, request.copy());
             } else if (Walks.COMMANDS.contains(command)) {
                 return awaitIdle() && Walks.start(this, command, request);
+            } else if (command == Command.INFO) {
+                return awaitIdle() && new Info(this, request).start();
             } else if (ServerCommands.waits(command) && !awaitIdle()) {
                 return false;
             } else {
@@ -94,10 +96,9 @@ public final class StoreFrontend extends RespFrontend {
     /** Answers a command that needs no data. */
     void answerHere(Command command, Request request, RespWriter out) {
         if (command.kind() == Command.Kind.CONNECTION) {
-            if (command == Command.CLIENT && request.is(1, "setinfo")) {
-                routing.noteLibrary();
-            }
             session.answer(command, request, out);
+        } else if (command == Command.INFO) {
+            out.verbatim(new Info(this, request).text());
         } else if (Single.has(command)) {
             out.error(Meanings.faultInKeyCount(new RequestArguments(request)));
         } else {
@@ -113,7 +114,6 @@ public final class StoreFrontend extends RespFrontend {
     @Override
     protected void reset() {
         multi.clear();
-        routing.reset();
     }
 
     @Override

@@ -8,11 +8,9 @@ import dev.ringway.net.frontend.Reply;
 import dev.ringway.net.resp.Request;
 import dev.ringway.net.resp.RespWriter;
 import dev.ringway.net.wire.Bytes;
-import dev.ringway.plan.SlotTable;
 import dev.ringway.store.job.Page.Action;
 import dev.ringway.store.job.Page.Query;
 import dev.ringway.store.job.RequestArguments;
-import dev.ringway.store.route.Router;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -30,14 +28,13 @@ final class Walks {
     private static final int MOST_SCANNED = 10_000;
 
     private final StoreFrontend client;
-    private final Router router;
+    private final Backend backend;
     private final IntPredicate scope;
 
     private Walks(StoreFrontend client) {
         this.client = client;
-        router = client.backend.router();
-        long self = client.backend.engine().self();
-        scope = client.routing.isClusterClient() ? slot -> router.coordinator(slot) == self : slot -> true;
+        backend = client.backend;
+        scope = client.routing.scope();
     }
 
     /** Starts a command, or throws a {@link Refusal}. Returns true. */
@@ -69,7 +66,7 @@ final class Walks {
     }
 
     private void census(Query query) {
-        new Census(router, scope, query, begin()).start();
+        new Census(backend, scope, query, begin()).start();
     }
 
     private void scan(RequestArguments arguments) {
@@ -77,7 +74,7 @@ final class Walks {
         ScanOptions options = ScanOptions.ofKeys(arguments);
         Query query = new Query(Action.LIST, options.pattern(), options.type());
         Consumer<byte[]> answer = begin();
-        new Stroll(router, scope, query, (int) Math.min(MOST_SCANNED, options.count()), answer, (next, keys) -> {
+        new Stroll(backend, scope, query, (int) Math.min(MOST_SCANNED, options.count()), answer, (next, keys) -> {
                     RespWriter out =
                             new RespWriter().array(2).bulk(Long.toString(next)).array(keys.size());
                     keys.forEach(key -> key.addTo(out.bytes()));
@@ -87,19 +84,21 @@ final class Walks {
     }
 
     private void randomKey() {
-        firstKeyFrom(ThreadLocalRandom.current().nextLong(Stroll.cursor(SlotTable.SLOTS, 0)), begin());
+        long start = ThreadLocalRandom.current().nextLong(Stroll.CURSORS);
+        Consumer<byte[]> answer = begin();
+        byte[] none = new RespWriter(new Bytes(), client.isResp3()).nil().toArray();
+        firstKey(start, Stroll.CURSORS, answer, () -> firstKey(0, start, answer, () -> answer.accept(none)));
     }
 
-    private void firstKeyFrom(long cursor, Consumer<byte[]> answer) {
-        new Stroll(router, scope, Query.of(Action.LIST), 1, answer, (next, keys) -> {
+    /** Answers with the first key from a cursor on. If there is none up to {@code end}, it runs {@code otherwise}. */
+    private void firstKey(long cursor, long end, Consumer<byte[]> answer, Runnable otherwise) {
+        new Stroll(backend, scope, Query.of(Action.LIST), 1, answer, (next, keys) -> {
                     if (!keys.isEmpty()) {
                         answer.accept(keys.get(0).toArray());
-                    } else if (cursor != 0) {
-                        firstKeyFrom(0, answer);
+                    } else if (next == 0 || next >= end) {
+                        otherwise.run();
                     } else {
-                        answer.accept(new RespWriter(new Bytes(), client.isResp3())
-                                .nil()
-                                .toArray());
+                        firstKey(next, end, answer, otherwise);
                     }
                 })
                 .start(cursor);

@@ -13,6 +13,7 @@ import dev.ringway.replication.operation.Outcome;
 import dev.ringway.replication.operation.Scan;
 import dev.ringway.replication.operation.Task;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
  * Some of a slot's keys, from one hash on.
@@ -22,6 +23,9 @@ import java.util.List;
 public record Page(int slot, long from, int limit, Query query) implements Job {
     public static final int MAX_LIMIT = 1000;
     static final int TAG = 'P';
+
+    // A command sends its pattern with each of thousands of pages. A pattern's place here follows from its hash.
+    private static final AtomicReferenceArray<Glob> COMPILED = new AtomicReferenceArray<>(64);
 
     /** What to do with the keys. Its place in this list is its number on the wire. */
     public enum Action {
@@ -56,10 +60,16 @@ public record Page(int slot, long from, int limit, Query query) implements Job {
         int limit = (int) in.count(MAX_LIMIT);
         Action action = Action.values()[(int) in.count(Action.values().length - 1)];
         try {
-            return new Page(slot, from, Math.max(1, limit), new Query(action, new Glob(text(in)), text(in)));
+            return new Page(slot, from, Math.max(1, limit), new Query(action, compile(text(in)), text(in)));
         } catch (Refusal e) {
             throw in.damaged(e.error());
         }
+    }
+
+    private static Glob compile(String pattern) {
+        return COMPILED.updateAndGet(
+                Math.floorMod(pattern.hashCode(), COMPILED.length()),
+                known -> known != null && known.text().equals(pattern) ? known : new Glob(pattern));
     }
 
     private static String text(ByteReader in) {
@@ -81,7 +91,7 @@ public record Page(int slot, long from, int limit, Query query) implements Job {
 
     @Override
     public int bytes() {
-        return 0;
+        return query.pattern.text().length();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.ringway.store.rocksdb;
 
+import dev.ringway.store.folder.Descriptors;
 import java.util.List;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
@@ -36,6 +37,7 @@ final class Tuning implements AutoCloseable {
                 .setManualWalFlush(true)
                 // A failed write must stop the node, and not be retried behind its back.
                 .setMaxBgErrorResumeCount(0)
+                .setMaxOpenFiles(Descriptors.ofProcess().files())
                 .setAvoidUnnecessaryBlockingIO(true)
                 .setAllowConcurrentMemtableWrite(false)
                 .setWriteBufferSize(writeBuffer)

@@ -9,6 +9,7 @@ import dev.ringway.store.peer.Mesh;
 import dev.ringway.store.route.Directory.Listing;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Where each member listens for cluster clients. Members tell each other when a link opens. For the node's loop. */
 public final class ClusterAddresses {
@@ -32,8 +33,18 @@ public final class ClusterAddresses {
         mesh.greetWith(Kind.CLUSTER_ADDRESS, address.toString().getBytes(UTF_8));
     }
 
-    /** Returns the member's address for cluster clients, or its address in the map until it has named one. */
-    public Address of(Listing node) {
-        return known.getOrDefault(node.member().id(), node.address());
+    /** Returns whether the member has said where it listens. */
+    public boolean knows(long member) {
+        return known.containsKey(member);
+    }
+
+    /** Returns whether the node has said that it has no second address, by naming the one in the map. */
+    public boolean hasNone(Listing node) {
+        return node.address().equals(known.get(node.member().id()));
+    }
+
+    /** Returns the node's address for cluster clients, if it has named one. */
+    public @Nullable Address of(Listing node) {
+        return hasNone(node) ? null : known.get(node.member().id());
     }
 }

@@ -28,6 +28,12 @@ public final class Store implements AutoCloseable {
         if (!cluster.isEmpty() && !cluster.equals(found)) {
             throw new ServerException(Kind.LASTING, link.address() + ": it belongs to another store");
         }
+        if ("cluster".equals(link.info("server").get("address_kind"))) {
+            throw new ServerException(
+                    Kind.LASTING,
+                    link.address() + ": it is a node's address for cluster clients, which has only some of the keys;"
+                            + " give the node's own address");
+        }
         cluster = found;
     }
 
