@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "",
             "Acknowledged writes may be lost, and deleted keys may return. Try --dry-run first.",
-            "Each named node must then be started with an empty data folder, or be replaced or removed."
+            "Each named node must then be started with a new data folder, or be replaced or removed."
         })
 final class AcceptLoss extends Subcommand {
     @Parameters(paramLabel = "NAME", arity = "1..*", description = "A node whose disk is lost.")

@@ -80,7 +80,11 @@ final class Edits {
     @Command(
             name = "replace",
             description = "Put a new node in another's place, with its weight, rack and tokens.",
-            footer = {"", "To move no key, keep the name: replace cache-1 cache-1 --address 10.0.0.9:6379"})
+            footer = {
+                "",
+                "To move no key, keep the name: replace cache-1 cache-1 --address 10.0.0.9:6379",
+                "In a store, that too makes a new node, which starts empty and is filled by the others."
+            })
     static final class Replace extends ChangeCommand {
         @Parameters(index = "0", paramLabel = "OLD", description = "The node that leaves.")
         String leaving = "";

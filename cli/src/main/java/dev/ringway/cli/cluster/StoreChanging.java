@@ -1,6 +1,5 @@
 package dev.ringway.cli.cluster;
 
-import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.handover.Following;
 import dev.ringway.cli.handover.StoreChangeReport;
 import dev.ringway.cluster.Change;
@@ -10,22 +9,17 @@ import dev.ringway.cluster.Roster;
 import dev.ringway.cluster.Roster.Member;
 import dev.ringway.cluster.StoreChange;
 import dev.ringway.cluster.Throttle;
-import dev.ringway.formats.InputException;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.StoreCluster;
 import dev.ringway.membership.StoreProposal;
-import dev.ringway.net.transport.Address;
-import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
 import dev.ringway.report.ChangeReport.Outcome;
 import dev.ringway.report.page.Words;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** One command's change of a store: planned on one state, committed and followed. */
 record StoreChanging(
@@ -40,15 +34,7 @@ record StoreChanging(
             return;
         }
         guards.requireEpoch(map.epoch());
-        StoreProposal proposal = StoreProposal.of(state, asked.apply(map.placement()));
-        Set<String> known =
-                map.placement().topology().nodes().stream().map(Node::address).collect(Collectors.toSet());
-        proposal.goal().placement().topology().nodes().stream()
-                .filter(node -> !known.contains(node.address()))
-                .forEach(StoreChanging::requireReachable);
-        if (!flags.allowFewer) {
-            proposal.requireSameSpread();
-        }
+        StoreProposal proposal = StoreProposal.of(state, asked.apply(map.placement()), flags.allowFewer);
         if (proposal.goal().renewed().isEmpty()
                 && MapFile.isSamePlacement(map.placement(), proposal.goal().placement())) {
             command.print(StoreChangeReport.of(proposal.goal().what(), state, map, remarks, Outcome.UNCHANGED));
@@ -123,8 +109,9 @@ record StoreChanging(
         }
         if (!toRestart.isEmpty()) {
             command.console()
-                    .say("Now start " + Words.list(toRestart) + " with an empty data folder. The nodes then finish the"
-                            + " change, which 'ringway cluster resume' follows.");
+                    .say(
+                            "Now start " + Words.list(toRestart)
+                                    + " with a new, empty data folder. Keep whatever the old one holds until the change has finished, which 'ringway cluster resume' follows.");
         }
         if (!atOnce) {
             ClusterMap last = new Following(command.console(), cluster, waiting.timeout).await(begun);
@@ -141,17 +128,5 @@ record StoreChanging(
                 .filter(name -> roster.vacancyFor(name).isPresent())
                 .distinct()
                 .toList();
-    }
-
-    private static void requireReachable(Node node) {
-        if (!Address.isHostAndPort(node.address())) {
-            throw CommandFailure.badInput("a node of a store needs an address such as 10.0.0.4:7001, and " + node.name()
-                    + " has " + InputException.quote(node.address())
-                    + "; give --address, or grow a local store with 'ringway up --nodes'");
-        }
-        if (Address.parse(node.address()).host().matches("0\\.0\\.0\\.0|[0:]+")) {
-            throw CommandFailure.badInput("peers and clients cannot reach " + node.name() + " at " + node.address()
-                    + "; give its machine's address, and put that one in its setting 'listen'");
-        }
     }
 }

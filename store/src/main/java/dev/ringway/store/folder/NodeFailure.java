@@ -17,8 +17,9 @@ public final class NodeFailure extends RuntimeException {
     /** For a disk that has lost or may have lost what it promised, and so must never vote again. */
     public static NodeFailure needsReplacing(String cause, String node) {
         return new NodeFailure(cause
-                + ". To fill it from the other replicas, move aside what the folder holds, run 'ringway cluster replace "
-                + forShell(node) + " " + forShell(node) + START_AGAIN);
+                + ". To fill it from the other replicas, run 'ringway cluster replace "
+                + forShell(node) + " " + forShell(node) + START_AGAIN
+                + " with a new, empty folder. Keep this one until that change has finished");
     }
 
     private static String forShell(String word) {
