@@ -1,11 +1,19 @@
 @param String nonce
 <script nonce="${nonce}">
 @raw
+const RENEW_MS = 2000;
+const STALE_MS = 6000;
+const SILENT = "This node does not answer.";
+// Not location.href, which fetch refuses if it holds a login.
+const address = location.origin + location.pathname;
 const notice = document.getElementById("stale");
-let heard = new Date();
+const headline = page => page.querySelector("h1").textContent;
+let shown = new Date();
+let heard = shown;
+let trouble = "";
+let refused = false;
 
-function show(html) {
-  const next = new DOMParser().parseFromString(html, "text/html");
+function show(next) {
   const heading = part => part.closest("section").querySelector("h2").textContent;
   const opened = [...document.querySelectorAll("details[open]")].map(heading);
   next.querySelectorAll("details").forEach(part => part.open = opened.includes(heading(part)));
@@ -14,25 +22,89 @@ function show(html) {
     document.querySelector(part).replaceWith(next.querySelector(part));
   }
   document.querySelectorAll(".scroll").forEach((table, at) => table.scrollLeft = scrolled[at] ?? 0);
+  shown = new Date();
+}
+
+function tell(cause) {
+  const text = cause + " What you see is from " + shown.toLocaleTimeString() + ".";
+  // A screen reader would repeat it.
+  if (notice.textContent !== text) notice.textContent = text;
+  notice.hidden = false;
+}
+
+// The old headline goes, since a glance at it would mislead.
+function doubt(cause) {
+  trouble = cause;
+  document.querySelector("h1").textContent = "Unknown: this page is out of date.";
+  tell(cause);
+}
+
+// A time limit on the request itself would close the browser's login prompt. So a late one is dropped only if a
+// request without a login shows that no prompt can be the cause.
+async function load() {
+  const request = new AbortController();
+  let pending = true;
+  const probe = async () => {
+    if (!pending) return;
+    const answer = await fetch(address, { credentials: "omit", cache: "no-store", signal: AbortSignal.timeout(4000) })
+      .catch(() => null);
+    if (pending && answer?.status === 401) {
+      doubt("This node asks for the store's password (401).");
+      setTimeout(probe, RENEW_MS);
+    } else {
+      request.abort();
+    }
+  };
+  setTimeout(probe, 4000);
+  try {
+    // Whoever has cancelled the prompt is not asked again every two seconds.
+    const credentials = refused ? "omit" : "same-origin";
+    const response = await fetch(address, { credentials, cache: "no-store", signal: request.signal });
+    return { status: response.status, html: await response.text() };
+  } finally {
+    pending = false;
+  }
+}
+
+function take(html) {
+  const next = new DOMParser().parseFromString(html, "text/html");
+  // Someone who is copying an address keeps the selection, unless there is news.
+  if (getSelection().isCollapsed || headline(next) !== headline(document)) {
+    show(next);
+    notice.hidden = true;
+  } else {
+    tell("The figures stand still while text is selected.");
+  }
+  heard = new Date();
+  trouble = "";
 }
 
 async function refresh() {
   try {
-    // Someone who is copying an address should not lose the selection.
-    if (!document.hidden && getSelection().isCollapsed) {
-      // Not location.href, which fetch refuses if it holds a login.
-      const response = await fetch(location.origin + location.pathname, { signal: AbortSignal.timeout(8000) });
-      if (!response.ok) throw new Error(response.statusText);
-      show(await response.text());
-      heard = new Date();
-      notice.hidden = true;
+    if (!document.hidden) {
+      const { status, html } = await load();
+      refused = status === 401;
+      if (status === 200) {
+        take(html);
+      } else {
+        doubt(refused
+          ? "This node asks for the store's password (401). Reload the page to log in."
+          : "This node answers with the error " + status + ".");
+      }
     }
   } catch {
-    notice.textContent = "This node does not answer. What you see is from " + heard.toLocaleTimeString() + ".";
-    notice.hidden = false;
+    doubt(SILENT);
   }
-  setTimeout(refresh, 2000);
+  setTimeout(refresh, RENEW_MS);
 }
-setTimeout(refresh, 2000);
+
+// Also after the tab was hidden, or the machine slept.
+function checkAge() {
+  if (!trouble && new Date() - heard > STALE_MS) doubt("Waiting for this node to answer.");
+}
+
+setTimeout(refresh, RENEW_MS);
+setInterval(checkAge, 500);
+document.addEventListener("visibilitychange", checkAge);
 @endraw
 </script>

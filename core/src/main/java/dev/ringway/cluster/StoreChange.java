@@ -27,6 +27,11 @@ public record StoreChange(
         leavingIfAborted = List.copyOf(leavingIfAborted);
     }
 
+    /** Returns in words what is being made, or after an abort what is being undone. */
+    public String subject() {
+        return aborted ? what.replaceFirst("^abort ", "") : what;
+    }
+
     StoreChange withSlots(int count) {
         return new StoreChange(begun, what, since, count, throttle, aborted, leaving, leavingIfAborted);
     }

@@ -48,7 +48,10 @@ public final class Follower implements MapFeed, AutoCloseable {
     private volatile long readInTenure = Presence.ABSENT;
     private volatile long toldInTenure = Presence.ABSENT;
     private volatile boolean closed;
+    private volatile boolean unread;
+    private volatile boolean lost;
     private byte @Nullable [] lastRead;
+    private boolean lastReadWasRefused;
     private long toldEpoch;
     private long announcedTenure = Presence.ABSENT;
 
@@ -128,9 +131,17 @@ public final class Follower implements MapFeed, AutoCloseable {
         return tenure != Presence.ABSENT && tenure == toldInTenure;
     }
 
-    /** Returns whether the home has lately confirmed this process's registration, as an observer's too. Takes no lock. */
+    /**
+     * Returns whether the home has lately confirmed this process's registration, as an observer's too, and gave a map
+     * to follow when it was last read. Takes no lock.
+     */
     public boolean reachesHome() {
-        return presence.tenure() != Presence.ABSENT;
+        return presence.tenure() != Presence.ABSENT && !unread && !lost;
+    }
+
+    /** Returns whether the home, when it last answered, had no map or one that was refused. Takes no lock. */
+    public boolean hasLostTheMap() {
+        return lost;
     }
 
     /** Changes this process's details or veto. The home learns of it shortly. */
@@ -158,7 +169,9 @@ public final class Follower implements MapFeed, AutoCloseable {
         if (hinted.getAndSet(false) || (takesPart && tenure != Presence.ABSENT && tenure != readInTenure)) {
             try {
                 read();
+                unread = false;
             } catch (RuntimeException e) {
+                unread = true;
                 hinted.set(true);
                 throw e;
             }
@@ -168,13 +181,21 @@ public final class Follower implements MapFeed, AutoCloseable {
 
     private void read() {
         long tenure = presence.tenure();
-        byte[] bytes = home.read().orElseThrow(() -> Stored.noMap(home));
+        long changesBefore = changes.get();
+        byte[] bytes = home.read().orElse(null);
+        if (bytes == null) {
+            lost = true;
+            throw Stored.noMap(home);
+        }
         if (newest == null) {
             newest = reader.parse(TextFile.decode(home.where(), bytes));
         } else if (!Arrays.equals(bytes, lastRead)) {
             String refusal = consider(bytes, home.where()).orElse("");
             presence.update(registration -> registration.withRefusal(refusal));
+            // Gossip may have overtaken this read, and then another follows.
+            lastReadWasRefused = !refusal.isEmpty() && changes.get() == changesBefore;
         }
+        lost = lastReadWasRefused;
         lastRead = bytes;
         if (tenure != Presence.ABSENT) {
             readInTenure = tenure;

@@ -11,6 +11,7 @@ import dev.ringway.cluster.Throttle;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.membership.ChangeRefusedException.Reason;
 import dev.ringway.plan.SlotTable;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -91,18 +92,23 @@ public final class StoreCluster {
         }
     }
 
-    /** A map that was put back from an old copy would give a slot's epochs a second meaning. */
-    private void requireNoneAhead(ClusterState state) {
-        for (Registration process : state.processes()) {
-            // The second read rules out a step between those of the map and of the registrations.
-            if (process.epoch() > state.map().epoch()
-                    && process.epoch() > cluster.map().epoch()) {
-                throw new ChangeRefusedException(
-                        Reason.VETOED,
-                        "the map is at epoch " + state.map().epoch() + ", but " + process.name() + " holds epoch "
-                                + process.epoch() + "; put back the newest last-map.json of any node");
-            }
-        }
+    /**
+     * Throws a {@link ChangeRefusedException} if a running node holds a newer map than the home. A change of a map that
+     * was put back from an old copy would give a slot's epochs a second meaning.
+     */
+    public void requireNoneAhead(ClusterState state) {
+        state.processes().stream()
+                .max(Comparator.comparingLong(Registration::epoch))
+                // The second read rules out a step between those of the map and of the registrations.
+                .filter(newest -> newest.epoch() > state.map().epoch()
+                        && newest.epoch() > cluster.map().epoch())
+                .ifPresent(newest -> {
+                    throw new ChangeRefusedException(
+                            Reason.VETOED,
+                            "the map is at epoch " + state.map().epoch() + ", but " + newest.name() + " holds epoch "
+                                    + newest.epoch() + "; put back the newest last-map.json of any node, as"
+                                    + " 'ringway up' does for a local store");
+                });
     }
 
     /** The nodes' steps raise the epoch all the time, and an edit that loses to one is made again on the new map. */

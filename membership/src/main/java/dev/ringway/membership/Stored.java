@@ -22,7 +22,9 @@ record Stored(ClusterState state, Home.Commit commit) {
     }
 
     static InputException noMap(Home home) {
-        return new InputException(home.where(), "there is no map here; make one with 'ringway cluster init'");
+        return new InputException(
+                home.where(),
+                "there is no map here; make one with 'ringway cluster init', or if a store has lost it, put back the newest last-map.json of its nodes");
     }
 
     // A live process that cannot be understood may be serving keys, so it is waited for.

@@ -6,6 +6,7 @@ import dev.ringway.cluster.Roster.Member;
 import dev.ringway.formats.InputException;
 import dev.ringway.membership.ChangeRefusedException;
 import dev.ringway.membership.Cluster;
+import dev.ringway.membership.StoreCluster;
 import dev.ringway.membership.home.Home;
 import dev.ringway.membership.home.HomeException;
 import dev.ringway.net.transport.Address;
@@ -75,8 +76,12 @@ final class Enrolment {
                     folder.path() + " holds the data of " + own.get().name() + ", not of " + name);
         }
         if (own.isEmpty() && folder.keptMap().isPresent()) {
-            throw new NodeFailure(folder.path() + " belonged to a member that has left the store, or has lost its "
-                    + "identity.yml; empty it before this node joins again");
+            throw new NodeFailure(folder.path()
+                    + (identity.isEmpty()
+                            ? " has lost its identity.yml; put that back if you can"
+                            : " belonged to a member that has left the store")
+                    + ". To join as a new member, start this node with an empty folder, and keep this one until"
+                    + " 'ringway cluster status' says that all is well");
         }
         return own.or(() -> roster.vacancyFor(name)).orElseThrow(() -> noPlace(roster));
     }
@@ -120,6 +125,8 @@ final class Enrolment {
             identity = Optional.of(own);
         }
         while (member().isVacant()) {
+            // In a map that has gone back, a place may look vacant that a lost disk has held.
+            new StoreCluster(cluster).requireNoneAhead(cluster.state());
             ClusterMap next = map.next(map.placement(), roster().enrolling(member(), own.disk()));
             try {
                 map = cluster.edit(map, next, "enrol", "first start of " + name, 0);

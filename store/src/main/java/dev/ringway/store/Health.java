@@ -8,6 +8,9 @@ import dev.ringway.store.peer.Mesh;
 import dev.ringway.store.peer.Monotonic;
 import dev.ringway.store.peer.PeerLink;
 import dev.ringway.store.route.Directory;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -17,12 +20,19 @@ import java.util.stream.Collectors;
 final class Health {
     // Ten pulses of a link.
     private static final long JUST_HEARD_MILLIS = 1000;
+    // What nodes that are started together may differ by, on a busy machine.
+    private static final long STARTING_MILLIS = 30_000;
+    private static final long SETTLING_MILLIS = 10_000;
 
     private final Engine engine;
     private final Mesh mesh;
     private final Supplier<Directory> directory;
     private volatile Suspects gossip = Suspects.NONE;
     private Set<Long> suspects = Set.of();
+    private long suspectsChangedAt = Monotonic.millis();
+    private final Set<Long> met = new HashSet<>();
+    // A vacant member that gets its disk is another key, so the time to start counts anew.
+    private final Map<Roster.Member, Long> knownSince = new HashMap<>();
     private boolean started;
     private boolean leaving;
 
@@ -38,6 +48,12 @@ final class Health {
 
     /** Tells the protocol of gossip's suspects, and of members whose link has broken, which shows a crash sooner. */
     void reviewSuspects() {
+        for (Roster.Member member : directory.get().roster().members()) {
+            knownSince.putIfAbsent(member, Monotonic.millis());
+            if (mesh.linkTo(member.id()) != null) {
+                met.add(member.id());
+            }
+        }
         Set<Long> now = directory.get().roster().members().stream()
                 .filter(member -> member.id() != engine.self())
                 .filter(this::looksDown)
@@ -45,6 +61,7 @@ final class Health {
                 .collect(Collectors.toUnmodifiableSet());
         if (!now.equals(suspects)) {
             suspects = now;
+            suspectsChangedAt = Monotonic.millis();
             engine.tell(replicator -> replicator.suspects(now));
         }
     }
@@ -58,6 +75,21 @@ final class Health {
 
     Set<Long> suspects() {
         return suspects;
+    }
+
+    /** Returns the members that this node has never heard, and has known for so short a time that they may be starting. */
+    Set<Long> awaited() {
+        long now = Monotonic.millis();
+        return directory.get().roster().members().stream()
+                .filter(member -> member.id() != engine.self() && !met.contains(member.id()))
+                .filter(member -> now - knownSince.getOrDefault(member, now) < STARTING_MILLIS)
+                .map(Roster.Member::id)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** Returns whether a member has come or gone so lately that the nodes may not agree on it yet. */
+    boolean isSettling() {
+        return Monotonic.millis() - suspectsChangedAt < SETTLING_MILLIS;
     }
 
     void leave() {
@@ -91,6 +123,9 @@ final class Health {
                 .sum();
         if (status.withoutQuorum() > 0) {
             return Optional.of(status.withoutQuorum() + " of its slots have no quorum");
+        }
+        if (owned == 0 && met.isEmpty() && directory.get().roster().members().size() > 1) {
+            return Optional.of("it has not heard another node yet");
         }
         return status.serving() < owned
                 ? Optional.of("it serves " + status.serving() + " of the " + owned + " slots that it owns")

@@ -1,11 +1,14 @@
 package dev.ringway.store;
 
 import dev.ringway.net.transport.Address;
+import dev.ringway.store.peer.Protection;
 import io.netty.handler.ssl.SslContext;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * How one node runs.
@@ -32,7 +35,18 @@ public record NodeSettings(
         OptionalLong diskReserve,
         int maxClients) {
     /** TLS on the node's port, and on its calls to peers. */
-    public record Encryption(SslContext accepting, SslContext calling) {}
+    public record Encryption(SslContext accepting, SslContext calling, boolean clientCerts) {}
+
+    /** Returns how the node keeps strangers out. */
+    public Set<Protection> protections() {
+        Set<Protection> all = EnumSet.noneOf(Protection.class);
+        if (!passwords.isEmpty()) {
+            all.add(Protection.PASSWORD);
+        }
+        tls.ifPresent(on -> all.add(Protection.TLS));
+        tls.filter(Encryption::clientCerts).ifPresent(on -> all.add(Protection.CLIENT_CERTS));
+        return all;
+    }
 
     /** Leaves the secrets out. */
     @Override

@@ -1,7 +1,6 @@
 package dev.ringway.store;
 
 import dev.ringway.cluster.ClusterMap;
-import dev.ringway.cluster.Registration;
 import dev.ringway.cluster.Roster.Member;
 import dev.ringway.formats.InputException;
 import dev.ringway.membership.Cluster;
@@ -12,6 +11,7 @@ import dev.ringway.net.frontend.Clients;
 import dev.ringway.net.frontend.Limits;
 import dev.ringway.net.frontend.MemoryBudget;
 import dev.ringway.net.transport.Address;
+import dev.ringway.net.transport.Dialer;
 import dev.ringway.net.transport.Loop;
 import dev.ringway.net.transport.Loops;
 import dev.ringway.replication.Replicator;
@@ -37,12 +37,14 @@ import dev.ringway.store.route.ClusterAddresses;
 import dev.ringway.store.route.Directory;
 import dev.ringway.store.route.Reception;
 import dev.ringway.store.route.Router;
+import dev.ringway.store.status.Vital;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -112,7 +114,7 @@ public final class StoreNode implements AutoCloseable {
         loop = loops.all().get(0);
         mesh = new Mesh(
                 loop,
-                new Credentials(map.cluster(), self.id(), settings.secrets()),
+                new Credentials(map.cluster(), self.id(), settings.secrets(), settings.protections()),
                 settings.tls().map(NodeSettings.Encryption::calling).orElse(null),
                 errands);
         Replicator replicator =
@@ -124,6 +126,10 @@ public final class StoreNode implements AutoCloseable {
                 ended::completeExceptionally);
         MapUptake maps = new MapUptake(map, folder, loop, engine, mesh);
         health = new Health(engine, mesh, maps::directory);
+        ProtectionCheck protection =
+                new ProtectionCheck(settings, () -> maps.directory().roster(), ended::completeExceptionally);
+        mesh.admitIf(protection::admits);
+        errands.execute(() -> protection.lookForTls(new Cluster(home)));
         Workbench bench = new Workbench(loop, Runtime.getRuntime().maxMemory() / 10);
         Router router = new Router(loop, engine, mesh, bench);
         mesh.on(Kind.PROTOCOL, (link, message) -> engine.receive(message));
@@ -135,7 +141,7 @@ public final class StoreNode implements AutoCloseable {
                 new Limits(settings.maxClients(), MAX_REQUEST_BYTES, Limits.DEFAULT.unreadBytes()),
                 MemoryBudget.ofHeap());
 
-        Follower follower = Follower.resume(home, Registration.observer(settings.name()), map, maps);
+        Follower follower = Follower.resume(home, protection.registration(), map, maps);
         closers.push(follower::close);
         HandoverDriver handovers = new HandoverDriver(new HandoverDriver.Parts(
                 new Lookout(loop, engine, mesh), storage, new Cluster(home), follower, this::close));
@@ -148,8 +154,13 @@ public final class StoreNode implements AutoCloseable {
                 clients,
                 maps::directory,
                 health::suspects,
+                health::awaited,
                 health::obstacle,
-                follower::reachesHome,
+                Map.of(
+                        Vital.MAP_REACHABLE, follower::reachesHome,
+                        Vital.MAP_LOST, follower::hasLostTheMap,
+                        Vital.LESS_PROTECTED, protection::lags,
+                        Vital.SETTLING, health::isSettling),
                 folder.database(),
                 space,
                 errands));
@@ -173,13 +184,19 @@ public final class StoreNode implements AutoCloseable {
         CompletableFuture.runAsync(
                         () -> gossip(follower, new GossipLink(loop, mesh, self.address()), maps.directory()),
                         CompletableFuture.delayedExecutor(GOSSIP_DELAY_MILLIS, TimeUnit.MILLISECONDS, errands))
-                .exceptionally(this::fail);
+                .exceptionally(StoreNode::doWithoutGossip);
     }
 
     private void gossip(Follower follower, GossipLink link, Directory directory) {
         List<String> seeds =
                 directory.roster().members().stream().map(Member::address).toList();
         health.consult(Gossip.start(settings.name(), follower, link, seeds));
+    }
+
+    // It fails if the machine's own name does not resolve, for one.
+    private static @Nullable Void doWithoutGossip(Throwable failure) {
+        LOG.warn("Gossip cannot start, so the links alone show who is down: {}", Dialer.explain(failure));
+        return null;
     }
 
     private @Nullable Void fail(Throwable failure) {

@@ -54,9 +54,13 @@ public final class ClusterCommand {
         return Objects.requireNonNull(where);
     }
 
+    boolean isKeptMap() {
+        return !where().contains("://") && DataFolder.isKeptMap(Path.of(where()));
+    }
+
     /** A node reads its copy of the map only when it starts, and then takes it over the real one if it is newer. */
     void refuseKeptMap() {
-        if (!where().contains("://") && DataFolder.isKeptMap(Path.of(where()))) {
+        if (isKeptMap()) {
             throw CommandFailure.badInput(where()
                     + " is a node's own copy of the map, which is only for reading; change the map in its home");
         }

@@ -2,9 +2,11 @@ package dev.ringway.cli.cluster;
 
 import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.store.LoginOptions;
+import dev.ringway.cluster.Attendance;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
 import dev.ringway.membership.Cluster;
+import dev.ringway.membership.StoreCluster;
 import dev.ringway.membership.home.HomeException;
 import dev.ringway.report.StatusReport;
 import dev.ringway.store.client.Login;
@@ -45,6 +47,11 @@ final class StatusCommand extends Subcommand {
         if (patience.isZero()) {
             ClusterState state = cluster.state();
             if (state.map().roster().isEmpty()) {
+                // It may be a store's first map, put back from an old copy.
+                if (state.processes().stream()
+                        .anyMatch(process -> process.details().containsKey(Attendance.MEMBER))) {
+                    new StoreCluster(cluster).requireNoneAhead(state);
+                }
                 print(new StatusReport(state));
                 return;
             }
@@ -66,7 +73,7 @@ final class StatusCommand extends Subcommand {
             try {
                 ClusterMap map = cluster.map();
                 if (map.roster().isPresent()) {
-                    Diagnosis diagnosis = Survey.of(map, admitted);
+                    Diagnosis diagnosis = Survey.of(map, admitted, () -> homeEpoch(cluster));
                     boolean passing = diagnosis.problems().stream().allMatch(Diagnosis.Problem::passing);
                     if (diagnosis.verdict() == Diagnosis.Verdict.OK
                             || !pause(began, passing && patience.isZero() ? GRACE : patience)) {
@@ -82,6 +89,11 @@ final class StatusCommand extends Subcommand {
                 }
             }
         }
+    }
+
+    /** A node's own copy of the map may well be older than the others', and says nothing of the home. */
+    private long homeEpoch(Cluster cluster) {
+        return parent.isKeptMap() ? Long.MAX_VALUE : cluster.map().epoch();
     }
 
     /** Waits a moment, unless the time is up. */

@@ -6,6 +6,7 @@ import dev.ringway.cluster.ClusterState;
 import dev.ringway.cluster.StoreProgress;
 import dev.ringway.cluster.Throttle;
 import dev.ringway.membership.Cluster;
+import dev.ringway.membership.StoreCluster;
 import dev.ringway.report.page.Words;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -61,6 +62,7 @@ public final class Following {
                 return state.map();
             }
             if (due) {
+                new StoreCluster(cluster).requireNoneAhead(state);
                 show(new Reading(seconds(), neverBack(StoreProgress.of(state).orElseThrow())));
             }
             Thread.sleep(POLL_MILLIS);

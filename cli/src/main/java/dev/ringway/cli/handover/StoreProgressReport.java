@@ -18,7 +18,7 @@ public record StoreProgressReport(ClusterState state) implements Report {
     public Page page() {
         String answer = StoreProgress.of(state)
                 .map(progress -> (progress.change().aborted() ? "Being undone: " : "Under way: ")
-                        + progress.change().what() + ". " + amounts(progress) + obstacles(progress))
+                        + progress.change().subject() + ". " + amounts(progress) + obstacles(progress))
                 .orElse("No change is under way.");
         return new Page(
                 "Change",

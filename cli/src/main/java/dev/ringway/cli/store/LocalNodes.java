@@ -1,6 +1,7 @@
 package dev.ringway.cli.store;
 
 import dev.ringway.cli.common.CommandFailure;
+import dev.ringway.cli.common.Console;
 import dev.ringway.store.folder.DataFolder;
 import java.time.Duration;
 import java.util.HashMap;
@@ -14,20 +15,30 @@ final class LocalNodes {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final LocalStore store;
+    private final LocalSettings settings;
     private final Map<String, Process> launched = new HashMap<>();
 
-    LocalNodes(LocalStore store) {
+    LocalNodes(LocalStore store, Console console) {
         this.store = store;
+        settings = new LocalSettings(store, console);
     }
 
-    /** Starts the nodes that are down, without waiting. None is started twice. */
-    void launch(List<String> nodes) {
-        for (String node : nodes) {
-            // Asking who has the folder takes its lock for a moment, which must not happen to a node that is starting.
-            if (!launched.containsKey(node) && store.processOf(node).isEmpty()) {
-                launched.put(node, store.launch(node));
-            }
+    /** Writes the settings that the nodes which are down lack, and returns those nodes. None is started twice. */
+    List<String> prepare(List<String> nodes) {
+        // Asking who has the folder takes its lock for a moment, which must not happen to a node that is starting.
+        List<String> down = nodes.stream()
+                .filter(node ->
+                        !launched.containsKey(node) && store.processOf(node).isEmpty())
+                .toList();
+        if (!down.isEmpty()) {
+            settings.provide(down);
         }
+        return down;
+    }
+
+    /** Starts the nodes that are down, without waiting. */
+    void launch(List<String> nodes) {
+        prepare(nodes).forEach(node -> launched.put(node, store.launch(node)));
     }
 
     /** Starts the nodes that are down, and returns each one's process id once all serve. */

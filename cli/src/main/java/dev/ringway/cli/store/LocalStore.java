@@ -3,9 +3,9 @@ package dev.ringway.cli.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringway.cli.common.CommandFailure;
+import dev.ringway.cluster.ClusterMap;
 import dev.ringway.formats.InputException;
 import dev.ringway.formats.TextFile;
-import dev.ringway.formats.internal.AtomicFile;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.store.folder.DataFolder;
 import java.io.File;
@@ -13,11 +13,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
@@ -49,12 +48,28 @@ final class LocalStore {
         return DataFolder.keptMapIn(folderOf(node));
     }
 
-    /** Returns the names of the nodes that have a folder, whether or not they are still in the map. */
+    Path settingsOf(String node) {
+        return folderOf(node).resolve(SETTINGS);
+    }
+
+    /** Returns the nodes that have settings or data, whether or not they are still in the map. */
     List<String> nodesOnDisk() {
+        return folders(node -> Files.exists(settingsOf(node)) || DataFolder.holdsData(folderOf(node)));
+    }
+
+    /** Leaves out any folder that no node has used, such as a new mount point. */
+    List<String> nodesWithData() {
+        return folders(node -> DataFolder.holdsData(folderOf(node)));
+    }
+
+    private List<String> folders(Predicate<String> wanted) {
+        if (!Files.isDirectory(dir)) {
+            return List.of();
+        }
         try (Stream<Path> entries = Files.list(dir)) {
-            return entries.filter(Files::isDirectory)
-                    .map(folder -> String.valueOf(folder.getFileName()))
-                    .filter(name -> name.matches("node-\\d+"))
+            return entries.map(folder -> String.valueOf(folder.getFileName()))
+                    .filter(Resizing::isLocal)
+                    .filter(wanted)
                     .sorted()
                     .toList();
         } catch (IOException e) {
@@ -70,17 +85,14 @@ final class LocalStore {
         }
     }
 
-    /** Starts a node in the background. Its settings are written only once, so that its user may edit them. */
+    /** Starts a node in the background. It must have its settings. */
     Process launch(String node) {
         String launcher = System.getProperty("ringway.launcher");
         if (launcher == null) {
             throw CommandFailure.failed("nodes can be started only through the ringway script");
         }
-        Path settings = folderOf(node).resolve(SETTINGS).toAbsolutePath();
+        Path settings = settingsOf(node).toAbsolutePath();
         try {
-            DataFolder.makePrivate(folderOf(node));
-            writeOnce(dir.resolve("secret"), UUID.randomUUID() + "\n");
-            writeOnce(settings, "name: " + node + "\nmap: ../map.json\ndata: .\nsecret_file: ../secret\n");
             return new ProcessBuilder("sh", "-c", DETACH, "sh", launcher, "node", "--config", settings.toString())
                     .redirectInput(new File("/dev/null"))
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(logOf(node).toFile()))
@@ -88,13 +100,6 @@ final class LocalStore {
                     .start();
         } catch (IOException e) {
             throw InputException.of(folderOf(node).toString(), e);
-        }
-    }
-
-    private static void writeOnce(Path file, String content) throws IOException {
-        if (!Files.exists(file)) {
-            Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            AtomicFile.write(file, content.getBytes(UTF_8));
         }
     }
 
@@ -117,17 +122,27 @@ final class LocalStore {
                 .findAny();
     }
 
+    /** Returns the last map that a node took. One that cannot be read is for the node to report when it starts. */
+    Optional<ClusterMap> keptMap(String node) {
+        try {
+            return Optional.of(MapFile.parse(TextFile.read(keptMapOf(node))));
+        } catch (InputException e) {
+            return Optional.empty();
+        }
+    }
+
     /** Returns whether the last map that a node took no longer lists it. Then it holds nothing that counts. */
     boolean hasSeenItselfLeave(String node) {
-        try {
-            return MapFile.parse(TextFile.read(keptMapOf(node)))
-                    .roster()
-                    .filter(roster -> roster.members().stream()
-                            .noneMatch(member -> member.name().equals(node)))
-                    .isPresent();
-        } catch (InputException e) {
-            return false; // It has not started yet, or will say what is wrong when it does.
-        }
+        return keptMap(node).filter(map -> hasLeft(node, map)).isPresent();
+    }
+
+    /** Goes by the disk's mark, since a folder's name says nothing once someone has moved it. */
+    boolean hasLeft(String node, ClusterMap map) {
+        return map.roster()
+                        .filter(roster -> roster.members().stream()
+                                .noneMatch(member -> member.name().equals(node)))
+                        .isPresent()
+                && DataFolder.isSpare(folderOf(node), map);
     }
 
     /** Lets nodes that have left the store stop, and deletes their data. Settings and logs stay. */

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 import picocli.CommandLine.TypeConversionException;
 
 /** A node's settings in YAML. Paths in it are relative to the file. */
@@ -65,6 +66,60 @@ final class NodeFile {
                 root.optional("max_clients")
                         .map(most -> (int) most.wholeNumber(1, 1_000_000))
                         .orElse(Limits.DEFAULT.connections()));
+    }
+
+    /** Returns whether this node has every protection of another, and takes no password or secret that it does not. */
+    boolean isAsStrictAs(NodeFile other) {
+        NodeSettings own = settings();
+        NodeSettings theirs = other.settings();
+        return own.protections().containsAll(theirs.protections())
+                && (theirs.passwords().isEmpty() || theirs.passwords().containsAll(own.passwords()))
+                && own.secrets().isEmpty() == theirs.secrets().isEmpty()
+                && theirs.secrets().containsAll(own.secrets());
+    }
+
+    /**
+     * Returns all settings but the name, the map and the data folder, as YAML for another node on this machine. Its
+     * paths lead to the same files, and its ports lie as far from these as its own port does.
+     */
+    String forSibling(Path itsFolder, int portOffset) {
+        Path from = itsFolder.toAbsolutePath().normalize();
+        StringBuilder yaml = new StringBuilder();
+        root.fields().forEach((name, value) -> {
+            switch (name) {
+                case "name", "map", "data" -> {}
+                case "tls" -> {
+                    yaml.append("tls:\n");
+                    value.fields()
+                            .forEach((part, text) -> yaml.append("  ")
+                                    .append(line(
+                                            part, part.equals("client_certs") ? text.text() : pathFrom(from, text))));
+                }
+                case "password_file", "secret_file" -> yaml.append(line(name, pathFrom(from, value)));
+                case "cluster_port" ->
+                    yaml.append(line(name, Long.toString(value.wholeNumber(1, 65_535) + portOffset)));
+                case "listen", "monitor" -> {
+                    Address own = address(name, value);
+                    yaml.append(line(name, new Address(own.host(), own.port() + portOffset).toString()));
+                }
+                default -> yaml.append(line(name, value.text()));
+            }
+        });
+        return yaml.toString();
+    }
+
+    private String pathFrom(Path otherFolder, Tree value) {
+        return value.text().startsWith("/")
+                ? value.text()
+                : otherFolder.relativize(path(value)).toString();
+    }
+
+    private static String line(String name, String value) {
+        String quoted = value.codePoints()
+                .mapToObj(c ->
+                        c < ' ' || c > '~' || c == '"' || c == '\\' ? "\\U%08x".formatted(c) : Character.toString(c))
+                .collect(Collectors.joining("", "\"", "\""));
+        return name + ": " + (value.matches("\\.\\./[\\w./-]+") ? value : quoted) + "\n";
     }
 
     private Path path(Tree value) {
@@ -130,7 +185,8 @@ final class NodeFile {
         try {
             return new Encryption(
                     new Tls(certificate, key, mutual ? authority : null).forServer(),
-                    new Tls(certificate, key, authority).forClient());
+                    new Tls(certificate, key, authority).forClient(),
+                    mutual);
         } catch (IllegalArgumentException e) {
             throw tls.error(String.valueOf(e.getMessage()));
         }

@@ -23,6 +23,7 @@ final class Resizing {
 
     private static final int MOST_NODES = 32;
     private static final int LAST_PORT = 65_535;
+    private static final Comparator<Node> BY_NUMBER = Comparator.comparingInt(node -> number(node.name()));
 
     private Resizing() {}
 
@@ -55,9 +56,9 @@ final class Resizing {
     static int firstPort(Topology nodes) {
         Node first = nodes.nodes().stream()
                 .filter(node -> isLocal(node.name()))
-                .min(Comparator.comparingInt(Resizing::number))
+                .min(BY_NUMBER)
                 .orElseThrow();
-        return Address.parse(first.address()).port() - number(first) + 1;
+        return Address.parse(first.address()).port() - number(first.name()) + 1;
     }
 
     private static Topology resized(List<Node> before, int count, int firstPort) {
@@ -65,10 +66,8 @@ final class Resizing {
         if (firstPort < 1 || firstPort > LAST_PORT - count + 1) {
             throw CommandFailure.badInput("--port must be from 1 to " + (LAST_PORT - count + 1));
         }
-        List<Node> nodes = new ArrayList<>(before.stream()
-                .sorted(Comparator.comparingInt(Resizing::number))
-                .limit(count)
-                .toList());
+        List<Node> nodes =
+                new ArrayList<>(before.stream().sorted(BY_NUMBER).limit(count).toList());
         for (int number = 1; nodes.size() < count; number++) {
             String name = "node-" + number;
             if (before.stream().noneMatch(node -> node.name().equals(name))) {
@@ -95,7 +94,7 @@ final class Resizing {
         }
     }
 
-    private static int number(Node node) {
-        return Integer.parseInt(node.name().substring("node-".length()));
+    static int number(String name) {
+        return Integer.parseInt(name.substring("node-".length()));
     }
 }

@@ -76,9 +76,13 @@ final class UpCommand implements Runnable {
 
     @Override
     public void run() {
-        Optional<SlotTable> first = Files.exists(store.map()) ? Optional.empty() : Optional.of(prepareNew());
+        boolean isNew = !Files.exists(store.map()) && store.nodesWithData().isEmpty();
+        Optional<SlotTable> first = isNew ? Optional.of(prepareNew()) : Optional.empty();
         Homes.reporting(() -> {
             try (Home home = Home.open(store.map().toString())) {
+                if (!isNew) {
+                    new LostMap(store, console).restore(home);
+                }
                 Cluster cluster = new Cluster(home);
                 bringUp(cluster, first.map(cluster::init).orElseGet(() -> requireLocal(cluster.map())));
                 return home;
@@ -95,11 +99,6 @@ final class UpCommand implements Runnable {
         int count = nodes == null ? USUAL_NODES : nodes;
         SlotTable table = Resizing.firstTable(count, port == null ? USUAL_PORT : port);
         store.makeFolder();
-        if (!store.nodesOnDisk().isEmpty()) {
-            throw CommandFailure.failed(
-                    store.map() + " is missing, but nodes have data there; put it back, as a copy of "
-                            + store.keptMapOf(store.nodesOnDisk().get(0)));
-        }
         if (count < Resizing.COPIES) {
             console.warn("with fewer than " + Resizing.COPIES + " nodes, the store stops when one fails");
         }
@@ -133,7 +132,7 @@ final class UpCommand implements Runnable {
                 .toList();
 
         // Those that are to leave help if they can, but one that is broken must not keep the others from dropping it.
-        LocalNodes processes = new LocalNodes(store);
+        LocalNodes processes = new LocalNodes(store, console);
         processes.launch(present.stream().filter(store.nodesOnDisk()::contains).toList());
         processes.serve(names(goal).stream().filter(present::contains).toList());
         ClusterMap map = cluster.map();
@@ -146,12 +145,14 @@ final class UpCommand implements Runnable {
             map = follow(cluster, map);
         }
         if (resize.isPresent()) {
+            // First, so that settings which cannot be passed on leave no change under way.
+            processes.prepare(names(goal));
             ClusterMap begun = begin(cluster, resize.get(), found.placement());
             processes.serve(names(goal));
             map = follow(cluster, begun);
         }
-        List<String> members = memberNames(map);
-        store.retire(present.stream().filter(node -> !members.contains(node)).toList());
+        ClusterMap last = map;
+        store.retire(present.stream().filter(node -> store.hasLeft(node, last)).toList());
         report(map, processes.serve(names(map.placement())));
     }
 
@@ -188,7 +189,8 @@ final class UpCommand implements Runnable {
         if (!state.map().placement().equals(plannedOn)) {
             throw CommandFailure.failed("another change of the store came first; run this again");
         }
-        ClusterMap begun = new StoreCluster(cluster).commit(StoreProposal.of(state, change), throttle);
+        ClusterMap begun =
+                new StoreCluster(cluster).commit(StoreProposal.of(state, change).asResize(), throttle);
         console.say(StoreChangeReport.of(change.describe(), state, begun, List.of(), Outcome.UNDER_WAY)
                 .summary());
         return begun;

@@ -26,7 +26,7 @@ class UpTest {
                 .text();
         Files.write(
                 Files.createDirectory(store.folderOf(2)).resolve("node.yml"),
-                List.of("name: guest", "map: ../map.json", "data: ../guest"));
+                List.of("name: guest", "map: ../map.json", "data: ../guest", "secret_file: ../secret"));
         try (Program guest = store.run(2).awaitOutput("is ready")) {
             store.kill(1);
             String folder = store.folder().toString();

@@ -78,13 +78,12 @@ public final class DataFolder implements AutoCloseable {
     /** Deletes what a node has stored in a folder that no process has open, and leaves any other files. */
     public static void erase(Path path) {
         Set<String> own = Set.of(DATABASE, IDENTITY, INODE, LOCK, PID, READY);
-        // With the dot, as the folder may be a link to another disk.
-        Path inside = path.resolve(".");
-        try (Stream<Path> files = Files.walk(inside)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                String entry = inside.relativize(file).getName(0).toString();
-                if (own.contains(entry) || entry.startsWith(LIBRARY)) {
-                    Files.delete(file);
+        // Only its own entries are entered, since a volume's lost+found is closed to all but root.
+        try (Stream<Path> entries = Files.list(path)) {
+            for (Path entry : entries.sorted(Comparator.reverseOrder()).toList()) {
+                String name = String.valueOf(entry.getFileName());
+                if (own.contains(name) || name.startsWith(LIBRARY)) {
+                    deleteTree(entry);
                 }
             }
             // Last, since it is what shows that the node has left.
@@ -92,6 +91,31 @@ public final class DataFolder implements AutoCloseable {
         } catch (IOException e) {
             throw failure(path, e);
         }
+    }
+
+    private static void deleteTree(Path root) throws IOException {
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    /** Returns whether a node has stored anything in a folder. */
+    public static boolean holdsData(Path path) {
+        return Stream.of(DATABASE, IDENTITY, MAP).map(path::resolve).anyMatch(Files::exists);
+    }
+
+    /** Returns whether a folder has no database, or surely one that the store of this map no longer counts on. */
+    public static boolean isSpare(Path path, ClusterMap map) {
+        if (!Files.exists(path.resolve(IDENTITY))) {
+            return !Files.exists(path.resolve(DATABASE));
+        }
+        Identity identity = Identity.parse(TextFile.read(path.resolve(IDENTITY)));
+        return identity.cluster().equals(map.cluster())
+                && map.roster()
+                        .filter(roster -> roster.memberOn(identity.disk()).isEmpty())
+                        .isPresent();
     }
 
     public static Path keptMapIn(Path path) {

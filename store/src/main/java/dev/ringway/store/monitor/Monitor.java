@@ -11,6 +11,7 @@ import dev.ringway.store.peer.Monotonic;
 import dev.ringway.store.route.Directory;
 import dev.ringway.store.route.Router;
 import dev.ringway.store.route.Traffic;
+import dev.ringway.store.status.Diagnosis;
 import dev.ringway.store.status.Moves;
 import dev.ringway.store.status.Vital;
 import dev.ringway.store.status.Vitals;
@@ -31,9 +32,12 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes a node's vitals, and remembers enough of them to give rates. Everything here runs on the node's loop. */
 public final class Monitor {
+    private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
     private static final int SAMPLES = 61;
     private static final int SAMPLES_FOR_RATES = 2;
     private static final int SAMPLES_FOR_LATENCY = 5;
@@ -42,6 +46,7 @@ public final class Monitor {
      * What the vitals are read from.
      *
      * @param obstacle why the node should not be sent clients
+     * @param flags the vitals that other parts of the node know as yes or no
      * @param errands runs what may block
      */
     public record Sources(
@@ -51,8 +56,9 @@ public final class Monitor {
             Clients clients,
             Supplier<Directory> directory,
             Supplier<Set<Long>> suspects,
+            Supplier<Set<Long>> awaited,
             Supplier<Optional<String>> obstacle,
-            BooleanSupplier mapReachable,
+            Map<Vital, BooleanSupplier> flags,
             Path database,
             DiskSpace space,
             Executor errands) {}
@@ -65,6 +71,7 @@ public final class Monitor {
     private final Sources node;
     private final List<Sample> samples = new ArrayList<>();
     private volatile Slow slow;
+    private boolean mapWasLost;
 
     public Monitor(Sources node) {
         this.node = node;
@@ -72,6 +79,11 @@ public final class Monitor {
     }
 
     public void start() {
+        boolean lost = is(Vital.MAP_LOST);
+        if (lost && !mapWasLost) {
+            LOG.warn("The map in its home is lost or out of date. {}", Diagnosis.RESTORE_THE_MAP);
+        }
+        mapWasLost = lost;
         samples.add(sample(node.engine.status()));
         if (samples.size() > SAMPLES) {
             samples.remove(0);
@@ -80,6 +92,10 @@ public final class Monitor {
             slow = measure(slow);
             node.loop.schedule(Vitals.SAMPLE_SECONDS * 1000L, this::start);
         });
+    }
+
+    private boolean is(Vital flag) {
+        return Objects.requireNonNull(node.flags.get(flag)).getAsBoolean();
     }
 
     private Sample sample(Status status) {
@@ -120,7 +136,7 @@ public final class Monitor {
                         case MEMBER -> node.engine.self();
                         case EPOCH -> map.epoch();
                         case READY -> flag(node.obstacle.get().isEmpty());
-                        case MAP_REACHABLE -> flag(node.mapReachable.getAsBoolean());
+                        case MAP_REACHABLE, MAP_LOST, LESS_PROTECTED, SETTLING -> flag(is(vital));
                         case UPTIME_SECONDS -> now.at / 1000;
                         case SLOTS_HELD -> (long) status.held();
                         case SLOTS_SERVING -> (long) status.serving();
@@ -143,7 +159,8 @@ public final class Monitor {
         List<Long> load = IntStream.range(1, samples.size())
                 .mapToObj(at -> rate(samples.get(at - 1), samples.get(at), Sample::commands))
                 .toList();
-        return Vitals.of(map.cluster(), figures, status.counters(), node.router.forwarded(), suspects, load);
+        return Vitals.of(
+                map.cluster(), figures, status.counters(), node.router.forwarded(), suspects, node.awaited.get(), load);
     }
 
     private Sample before(Sample now, int back) {

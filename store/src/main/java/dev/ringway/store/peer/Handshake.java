@@ -6,10 +6,14 @@ import dev.ringway.replication.data.ByteReader;
 import dev.ringway.replication.data.ByteWriter;
 import dev.ringway.replication.data.FormatException;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +28,13 @@ import org.jspecify.annotations.Nullable;
  *       nothing to guess the secret from.
  *   <li>The other gives its own HMAC, by the secret that the caller used.
  * </ol>
+ *
+ * <p>The first two end with an {@link Introduction}, so the HMACs cover it. The first release sends none and ignores it.
  */
-final class Handshake {
+public final class Handshake {
+    /** What a node says of itself. On the wire it is one byte with a bit for each protection, and eight for the time. */
+    public record Introduction(Set<Protection> protections, long uptimeMillis) {}
+
     /** Of the frames and of forwarded jobs. The protocol's messages have a version of their own. */
     static final int VERSION = 1;
 
@@ -40,6 +49,7 @@ final class Handshake {
     private final List<String> secrets;
     private long peer;
     private int heard;
+    private Introduction introduction = new Introduction(Set.of(), 0);
 
     /** {@code peer} is the member to call, or 0 to answer whoever calls. */
     Handshake(Credentials self, long peer) {
@@ -52,13 +62,13 @@ final class Handshake {
 
     /** Returns the caller's first message. */
     byte[] open() {
-        return record(new ByteWriter()
+        return record(introduce(new ByteWriter()
                 .int8(VERSION)
                 .sized(self.cluster().getBytes(UTF_8), 0)
                 .int64(self.member())
                 .int64(peer)
                 .sized(nonce(), 0)
-                .toBytes());
+                .toBytes()));
     }
 
     /**
@@ -69,7 +79,7 @@ final class Handshake {
     byte @Nullable [] hear(byte[] message) {
         if (heard == 0) {
             record(message);
-            byte[] answer = calling ? proof(secrets.get(0), true) : greet(new ByteReader(message));
+            byte[] answer = calling ? prove(message) : greet(new ByteReader(message));
             heard++;
             return answer;
         }
@@ -79,6 +89,12 @@ final class Handshake {
                 .orElseThrow(() -> new FormatException("the two nodes have different secrets"));
         heard++;
         return calling ? null : proof(shared, false);
+    }
+
+    private byte[] prove(byte[] greeting) {
+        readIntroduction(
+                new ByteReader(Arrays.copyOfRange(greeting, Math.min(NONCE_BYTES, greeting.length), greeting.length)));
+        return proof(secrets.get(0), true);
     }
 
     private byte[] greet(ByteReader hello) {
@@ -94,7 +110,36 @@ final class Handshake {
         if (hello.int64() != self.member() || peer <= self.member()) {
             throw new FormatException("another member now has the address that was called");
         }
-        return record(nonce());
+        hello.sized(0, MAX_MESSAGE_BYTES);
+        readIntroduction(hello);
+        return record(introduce(nonce()));
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Protection says that its order is fixed.
+    private static int bit(Protection protection) {
+        return 1 << protection.ordinal();
+    }
+
+    private byte[] introduce(byte[] start) {
+        return ByteBuffer.allocate(start.length + 1 + Long.BYTES)
+                .put(start)
+                .put((byte) self.protections().stream().mapToInt(Handshake::bit).sum())
+                .putLong(Monotonic.millis())
+                .array();
+    }
+
+    private void readIntroduction(ByteReader rest) {
+        if (rest.hasMore()) {
+            int bits = rest.int8();
+            Set<Protection> protections = EnumSet.allOf(Protection.class);
+            protections.removeIf(protection -> (bits & bit(protection)) == 0);
+            introduction = new Introduction(protections, rest.int64());
+        }
+    }
+
+    /** Returns what the other side said of itself, which is to be believed only once the handshake is done. */
+    Introduction introduction() {
+        return introduction;
     }
 
     boolean isDone() {

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +52,7 @@ public final class Mesh implements Network {
     private final Map<Long, String> lastNews = new HashMap<>();
     private Map<Long, Member> members = Map.of();
     private LongConsumer partReceiver = member -> {};
+    private Predicate<PeerLink> admission = link -> true;
     private long lastBeat = Monotonic.millis();
     private long awakeSince;
     private boolean leaving;
@@ -76,6 +78,11 @@ public final class Mesh implements Network {
     /** Sets who is told of a member from which part of a frame has come. */
     public void onPart(LongConsumer receiver) {
         partReceiver = receiver;
+    }
+
+    /** Sets who is asked about a link after its handshake, before it carries anything. */
+    public void admitIf(Predicate<PeerLink> test) {
+        admission = test;
     }
 
     /** Sends a frame on each link that opens. */
@@ -142,6 +149,10 @@ public final class Mesh implements Network {
     }
 
     void opened(PeerLink link) {
+        if (!admission.test(link)) {
+            link.end("this node refuses to serve");
+            return;
+        }
         PeerLink earlier = open.get(link.member());
         if (earlier != null) {
             earlier.end("it has called again");

@@ -55,6 +55,10 @@ public final class PeerLink extends Connection {
         return handshake.isDone() && !ended;
     }
 
+    public Handshake.Introduction introduction() {
+        return handshake.introduction();
+    }
+
     boolean wasCalling() {
         return calling;
     }

@@ -7,8 +7,10 @@ import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Roster;
 import dev.ringway.cluster.Roster.Member;
 import dev.ringway.cluster.Roster.Seat;
+import dev.ringway.membership.StoreProposal;
 import dev.ringway.plan.SlotTable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,9 +18,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Judges a store by its map and by the nodes that answered. Pure. */
 public final class Diagnosis {
+    /** What to do about a map that is lost. */
+    public static final String RESTORE_THE_MAP =
+            "Put back the last-map.json with the highest epoch in any node's folder,"
+                    + " as 'ringway up' does for a local store. Do not run 'ringway cluster init'.";
+
     /** How the whole store is. */
     public enum Verdict {
         OK,
@@ -34,6 +42,8 @@ public final class Diagnosis {
         NOT_READY,
         /** It did not answer, though another node hears it. */
         NO_ANSWER,
+        /** No node has heard it yet, and it is too early to call it down. */
+        AWAITED,
         DOWN,
         /** It is in the map, but no disk has taken its place yet. */
         NOT_STARTED
@@ -53,18 +63,25 @@ public final class Diagnosis {
     private final Map<Long, Set<Long>> suspects = new HashMap<>();
     private final Set<Long> alive = new HashSet<>();
     private final Moves moves;
+    private final boolean settling;
     private final int slotsDown;
     private final int slotsShort;
     private final List<Problem> problems = new ArrayList<>();
     private final Set<String> troubled = new HashSet<>();
+
+    /** For a map that was not read from its home. */
+    public Diagnosis(ClusterMap map, Map<Long, Vitals> answers, Map<Long, String> silences) {
+        this(map, answers, silences, false);
+    }
 
     /**
      * Takes a store's map.
      *
      * @param answers by member id
      * @param silences why other members gave none, where that is known
+     * @param homeIsBehind whether the home was seen to hold an older map than a node
      */
-    public Diagnosis(ClusterMap map, Map<Long, Vitals> answers, Map<Long, String> silences) {
+    public Diagnosis(ClusterMap map, Map<Long, Vitals> answers, Map<Long, String> silences, boolean homeIsBehind) {
         this.map = map;
         this.answers = Map.copyOf(answers);
         this.silences = Map.copyOf(silences);
@@ -81,9 +98,10 @@ public final class Diagnosis {
             }
         }
         moves = Moves.of(map);
+        settling = answers.values().stream().anyMatch(vitals -> vitals.is(Vital.SETTLING));
         slotsDown = slots(run -> !canServe(run));
         slotsShort = slots(run -> canServe(run) && !isWhole(run.replicas()));
-        findProblems();
+        findProblems(homeIsBehind);
     }
 
     private boolean suspects(long member, long other) {
@@ -122,29 +140,50 @@ public final class Diagnosis {
                 .sum();
     }
 
-    private void findProblems() {
-        slotProblem(
-                slotsDown,
-                "without a quorum",
-                "Their keys are refused until most of their replicas are back. If those disks are gone, see"
-                        + " 'ringway cluster accept-loss'.");
-        Predicate<Member> down = member -> stateOf(member) == State.DOWN;
+    private void findProblems(boolean homeIsBehind) {
+        Predicate<Member> down = is(State.DOWN);
+        Predicate<Member> unstarted = is(State.NOT_STARTED).and(member -> !roster.isLeaving(member));
+        Predicate<Member> unreachable = is(State.NO_ANSWER)
+                .and(member -> !settling
+                        || (silences.containsKey(member.id())
+                                && suspectersOf(member).isEmpty()));
+        Predicate<Member> unheard = member -> !settling
+                && alive.contains(member.id())
+                && !suspectersOf(member).isEmpty();
+        // While nodes only start or stop, the slots' troubles follow from that and need no advice of their own.
+        boolean inMotion = settling || !names(is(State.AWAITED)).isEmpty();
+        boolean faulty = !names(down.or(unstarted).or(unreachable).or(unheard)).isEmpty()
+                || (slotsDown + slotsShort > 0 && !inMotion);
+        if (faulty) {
+            slotProblem(
+                    slotsDown,
+                    "without a quorum",
+                    "Their keys are refused until most of their replicas are back. If those disks are gone, see"
+                            + " 'ringway cluster accept-loss'.");
+        }
+        if (homeIsBehind || !names(says(vitals -> vitals.is(Vital.MAP_LOST))).isEmpty()) {
+            problems.add(new Problem("the map is lost or out of date", newestMap() + RESTORE_THE_MAP, false));
+        }
         nodeProblem(
                 down.and(member -> !roster.isLeaving(member)),
                 "down",
                 "Start %s again. For a lost disk, use 'ringway cluster replace'.");
-        nodeProblem(down.and(roster::isLeaving), "down and leaving", "The change under way makes new copies.");
         nodeProblem(
-                member -> member.isVacant() && !roster.isLeaving(member),
-                "not started",
-                "Start %s with 'ringway node' and an empty folder.");
+                down.and(roster::isLeaving),
+                "down and leaving",
+                slotsDown > 0
+                        ? "Keep the data, which may hold the last copies of some slots, and start %s again if you can."
+                        : "The change under way makes new copies.");
+        nodeProblem(unstarted, "not started", "Start %s with 'ringway node' and a new data folder.");
         nodeProblem(
-                member -> stateOf(member) == State.NO_ANSWER,
+                unreachable,
                 "not answering here",
                 "Other nodes hear %s, so look at the network, the password and the certificates here.");
-        slotProblem(slotsShort, "short of copies", "They serve, but one more failure may stop them.");
+        if (faulty) {
+            slotProblem(slotsShort, "short of copies", "They serve, but one more failure may stop them.");
+        }
         nodeProblem(
-                member -> alive.contains(member.id()) && !suspectersOf(member).isEmpty(),
+                unheard,
                 "not heard by every node",
                 "Look at the network, and at the secret and certificates in the nodes' logs.");
         nodeProblem(
@@ -152,19 +191,58 @@ public final class Diagnosis {
                 "out of disk space",
                 "Values for slots on %s are refused. Delete keys, enlarge the disk or add a node.");
         nodeProblem(
-                says(vitals -> !vitals.is(Vital.MAP_REACHABLE)),
+                says(vitals -> !vitals.is(Vital.MAP_REACHABLE)
+                        && !vitals.is(Vital.MAP_LOST)
+                        && (vitals.is(Vital.READY) || !settling)),
                 "cut off from the map",
                 "Clients are served, but no planned change can finish. After a crash this lasts up to 15 s.");
+        if (!faulty) {
+            findNodesOnTheirWay();
+        }
         // Each step of a change makes coordinators start afresh, which is no fault.
         if (problems.isEmpty() && map.storeChange().isEmpty()) {
             long unserved = SlotTable.SLOTS - total(Vital.SLOTS_SERVING);
             passing(unserved, "waiting for a coordinator");
             passing(total(Vital.SLOTS_SHORT_OF_COPIES), "being brought up to date");
         }
-        List<String> starting = names(member -> stateOf(member) == State.NOT_READY);
-        if (problems.isEmpty() && !starting.isEmpty()) {
+    }
+
+    /** A node that joins is no trouble to the store before it holds a slot. */
+    private void findNodesOnTheirWay() {
+        Set<Long> holders = roster.runs().stream()
+                .flatMap(run -> run.replicas().stream())
+                .map(Seat::member)
+                .collect(Collectors.toSet());
+        Predicate<Member> counts =
+                member -> holders.contains(member.id()) || map.storeChange().isEmpty();
+        List<String> starting = names(counts.and(is(State.NOT_READY)));
+        if (!starting.isEmpty()) {
             problems.add(new Problem(are(starting) + "not ready", "That lasts while a node starts or stops.", true));
         }
+        if (slotsDown + slotsShort > 0
+                || !names(counts.and(is(State.AWAITED).or(is(State.NO_ANSWER)))).isEmpty()) {
+            problems.add(new Problem(
+                    "the nodes are connecting",
+                    "That takes some seconds when nodes start or stop. If it goes on, see their logs.",
+                    true));
+        }
+    }
+
+    private String newestMap() {
+        return roster.members().stream()
+                .filter(member -> answers.containsKey(member.id()))
+                .max(Comparator.comparingLong(this::epochOf))
+                .map(newest -> "Clients are served, but no planned change can finish. Of the nodes that answer, "
+                        + newest.name() + " has the newest, of epoch " + epochOf(newest) + ". ")
+                .orElse("");
+    }
+
+    private long epochOf(Member member) {
+        return vitalsOf(member).map(vitals -> vitals.get(Vital.EPOCH)).orElse(0L);
+    }
+
+    private Predicate<Member> is(State state) {
+        return member -> stateOf(member) == state;
     }
 
     private void passing(long slots, String condition) {
@@ -222,10 +300,45 @@ public final class Diagnosis {
         if (vitals != null) {
             return vitals.is(Vital.READY) ? State.UP : State.NOT_READY;
         }
-        if (member.isVacant()) {
-            return State.NOT_STARTED;
+        if (alive.contains(member.id())) {
+            return State.NO_ANSWER;
         }
-        return alive.contains(member.id()) ? State.NO_ANSWER : State.DOWN;
+        if (isAwaited(member)) {
+            return State.AWAITED;
+        }
+        return member.isVacant() ? State.NOT_STARTED : State.DOWN;
+    }
+
+    private boolean isAwaited(Member member) {
+        boolean waitsForAHand = member.isVacant()
+                && map.storeChange()
+                        .filter(open -> map.history().stream()
+                                .noneMatch(event -> event.epoch() == open.begun()
+                                        && event.kind().equals(StoreProposal.RESIZE)))
+                        .isPresent();
+        // A node with an older map may not know the member yet.
+        List<Vitals> judges = answers.values().stream()
+                .filter(vitals -> vitals.get(Vital.EPOCH) >= map.epoch()
+                        || vitals.suspects().contains(member.id()))
+                .toList();
+        return !waitsForAHand
+                && !judges.isEmpty()
+                && judges.stream().allMatch(vitals -> vitals.awaited().contains(member.id()));
+    }
+
+    /** Returns whether it says anything of a member that some node does not hear it. */
+    boolean isMissed(Member member) {
+        return stateOf(member) == State.DOWN || (alive.contains(member.id()) && !settling);
+    }
+
+    /** Returns the names of the nodes that have yet to get a protection that a peer has. */
+    List<String> lessProtected() {
+        return names(says(vitals -> vitals.is(Vital.LESS_PROTECTED)));
+    }
+
+    /** Returns how many nodes answered, ready or not. */
+    int nodesUp() {
+        return names(member -> answers.containsKey(member.id())).size();
     }
 
     boolean isTroubled(Member member) {

@@ -59,9 +59,7 @@ final class StatusPictures {
             boolean continues = last >= 0 && owners.get(last).colour() == arc.colour();
             owners.add(continues ? new Figure.Arc(owners.remove(last).from(), arc.to(), arc.colour()) : arc);
         }
-        long up = members.stream()
-                .filter(member -> diagnosis.stateOf(member) == Diagnosis.State.UP)
-                .count();
+        long up = diagnosis.nodesUp();
         // Three digits twice do not fit the ring's middle.
         boolean wide = members.size() >= 100;
         return new Figure.Ring(

@@ -54,7 +54,7 @@ public final class StoreStatus implements Report {
     public String headline() {
         if (diagnosis.problems().isEmpty()) {
             int moving = diagnosis.moves().slots();
-            return "All is well: " + count(members.size(), "node") + " up, "
+            return "All is well: " + count(diagnosis.nodesUp(), "node") + " up, "
                     + count(map.placement().defaultReplicas(), "copy") + " of every slot"
                     + (map.storeChange().isEmpty()
                             ? "."
@@ -87,6 +87,11 @@ public final class StoreStatus implements Report {
                 "Problems",
                 diagnosis.problems().stream()
                         .map(problem -> problem.what() + ". " + problem.advice())
+                        .toList()));
+        blocks.add(new Block.Notes(
+                "Warnings",
+                diagnosis.lessProtected().stream()
+                        .map(name -> name + " has less protection than another node. Its log names the setting to add.")
                         .toList()));
         blocks.add(nodes());
         blocks.add(facts());
@@ -184,7 +189,7 @@ public final class StoreStatus implements Report {
         List<String> sentences = new ArrayList<>();
         for (Member member : members) {
             List<String> suspecters = diagnosis.suspectersOf(member);
-            if (!suspecters.isEmpty() && !member.isVacant()) {
+            if (!suspecters.isEmpty() && diagnosis.isMissed(member)) {
                 sentences.add(member.name() + " is not heard by " + Words.list(suspecters) + ".");
             }
             diagnosis.silenceOf(member).ifPresent(cause -> sentences.add(member.name() + " at " + cause + "."));
@@ -197,7 +202,7 @@ public final class StoreStatus implements Report {
         long copied = diagnosis.roster().copiedBytes();
         long rate = diagnosis.total(Vital.COPIED_BYTES_PER_SECOND);
         return List.of(
-                (change.aborted() ? "Undoing " : "") + change.what() + ", since "
+                (change.aborted() ? "Undoing " : "") + change.subject() + ", since "
                         + change.since().truncatedTo(ChronoUnit.SECONDS) + ".",
                 count(moves.slots(), "slot") + " left to move, " + count(moves.copying()) + " of them being copied.",
                 bytes((double) copied) + " moved so far, and " + bytes((double) rate)

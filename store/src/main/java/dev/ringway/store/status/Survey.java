@@ -13,6 +13,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.LongSupplier;
 
 /** Asks every node of a store for its vitals, from outside and all at once. */
 public final class Survey {
@@ -29,8 +30,12 @@ public final class Survey {
         this.login = login;
     }
 
-    /** Throws a {@link ServerException} if nodes run but none takes the login, which says nothing of their health. */
-    public static Diagnosis of(ClusterMap map, Login login) {
+    /**
+     * Throws a {@link ServerException} if nodes run but none takes the login, which says nothing of their health.
+     *
+     * @param homeEpoch reads the home again, to tell a map that has gone back from one that has just been changed
+     */
+    public static Diagnosis of(ClusterMap map, Login login, LongSupplier homeEpoch) {
         Survey survey = new Survey(map, login);
         List<CompletableFuture<Void>> calls = map.roster().orElseThrow().members().stream()
                 .filter(member -> !member.isVacant())
@@ -40,7 +45,12 @@ public final class Survey {
         if (survey.answers.isEmpty() && !survey.refusals.isEmpty()) {
             throw survey.refusals.remove();
         }
-        return new Diagnosis(map, survey.answers, survey.silences);
+        long newest = survey.answers.values().stream()
+                .mapToLong(vitals -> vitals.get(Vital.EPOCH))
+                .max()
+                .orElse(0);
+        boolean homeIsBehind = newest > map.epoch() && newest > homeEpoch.getAsLong();
+        return new Diagnosis(map, survey.answers, survey.silences, homeIsBehind);
     }
 
     private void ask(Member member) {

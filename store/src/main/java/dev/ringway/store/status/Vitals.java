@@ -20,6 +20,7 @@ public record Vitals(Map<String, String> fields) {
 
     private static final String CLUSTER = "cluster";
     private static final String SUSPECTS = "suspects";
+    private static final String AWAITED = "awaited";
     private static final String RECENT_LOAD = "recent_load";
     private static final String FORWARDED = "forwarded";
 
@@ -33,6 +34,7 @@ public record Vitals(Map<String, String> fields) {
             Map<Counter, Long> counters,
             long forwarded,
             Collection<Long> suspects,
+            Collection<Long> awaited,
             List<Long> recentLoad) {
         Map<String, String> fields = new LinkedHashMap<>();
         fields.put(CLUSTER, cluster);
@@ -40,6 +42,7 @@ public record Vitals(Map<String, String> fields) {
         fields.put(FORWARDED, Long.toString(forwarded));
         counters.forEach((counter, total) -> fields.put(label(counter), total.toString()));
         fields.put(SUSPECTS, joined(suspects));
+        fields.put(AWAITED, joined(awaited));
         fields.put(RECENT_LOAD, joined(recentLoad));
         return new Vitals(fields);
     }
@@ -78,6 +81,11 @@ public record Vitals(Map<String, String> fields) {
     /** Returns the members that the node does not hear. */
     public List<Long> suspects() {
         return numbers(SUSPECTS);
+    }
+
+    /** Returns the members that the node has not heard yet, and that may still be starting. */
+    public List<Long> awaited() {
+        return numbers(AWAITED);
     }
 
     /** Returns the commands a second of the last minutes, oldest first. */
