@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jump hashing over numbered buckets, from which any node can be removed. Its bucket stays, vacant, and a key that
@@ -136,5 +137,15 @@ public final class JumpPlacement extends Placement {
             changed.remove(last--);
         }
         return new JumpPlacement(next, keyHash(), changed);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return super.equals(other) && other instanceof JumpPlacement jump && jump.buckets.equals(buckets);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * super.hashCode() + buckets.hashCode();
     }
 }

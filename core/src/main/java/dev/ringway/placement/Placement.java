@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The function from keys to nodes. Immutable and thread-safe, so share it. {@link Placements} makes one.
@@ -217,6 +218,26 @@ public abstract class Placement {
             nodes[i] = topology.node(indexes[i]);
         }
         return List.of(nodes);
+    }
+
+    /**
+     * Placements are equal if they have the same scheme, hash, topology and history, and so place every key alike. A
+     * subclass that keeps a history must compare that too.
+     */
+    @Override
+    @SuppressWarnings("EqualsGetClass") // Each algorithm is a class.
+    public boolean equals(@Nullable Object other) {
+        return other == this
+                || (other instanceof Placement placement
+                        && placement.getClass() == getClass()
+                        && placement.scheme.equals(scheme)
+                        && placement.keyHash.equals(keyHash)
+                        && placement.topology.equals(topology));
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * scheme.hashCode() + topology.hashCode();
     }
 
     @Override

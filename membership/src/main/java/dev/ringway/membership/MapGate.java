@@ -18,6 +18,7 @@ final class MapGate {
         if (offered.epoch() < held.epoch()) {
             throw new InputException(source, "the map is of the older epoch " + offered.epoch());
         }
+        // As they are stored, since a map that was made in this process has finer figures than its copy in the home.
         if (offered.epoch() == held.epoch() && !Arrays.equals(MapFile.toBytes(held), MapFile.toBytes(offered))) {
             throw new InputException(
                     source, "the map is another one of epoch " + held.epoch() + ", so two copies were changed apart");

@@ -6,7 +6,6 @@ import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
 import dev.ringway.cluster.Event;
 import dev.ringway.cluster.Registration;
-import dev.ringway.formats.map.MapFile;
 import dev.ringway.membership.ChangeRefusedException;
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.Proposal;
@@ -96,9 +95,9 @@ abstract class ChangeCommand extends Subcommand {
         Proposal proposal = Proposal.of(map, change(map.placement()));
         PlanReport plan = new PlanReport(proposal.movement(), warnings(state, proposal));
         boolean underWay = map.handover()
-                .filter(open -> !open.aborted() && MapFile.isSamePlacement(open.target(), proposal.target()))
+                .filter(open -> !open.aborted() && open.target().equals(proposal.target()))
                 .isPresent();
-        if (map.handover().isEmpty() && MapFile.isSamePlacement(map.placement(), proposal.target())) {
+        if (map.handover().isEmpty() && map.placement().equals(proposal.target())) {
             print(new ChangeReport(plan, Outcome.UNCHANGED, map.epoch()));
         } else if (guards.dryRun) {
             if (!underWay) {

@@ -9,7 +9,7 @@ import dev.ringway.cluster.Roster;
 import dev.ringway.cluster.Roster.Member;
 import dev.ringway.cluster.StoreChange;
 import dev.ringway.cluster.Throttle;
-import dev.ringway.formats.map.MapFile;
+import dev.ringway.formats.InputException;
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.StoreCluster;
 import dev.ringway.membership.StoreProposal;
@@ -36,7 +36,7 @@ record StoreChanging(
         guards.requireEpoch(map.epoch());
         StoreProposal proposal = StoreProposal.of(state, asked.apply(map.placement()), flags.allowFewer);
         if (proposal.goal().renewed().isEmpty()
-                && MapFile.isSamePlacement(map.placement(), proposal.goal().placement())) {
+                && map.placement().equals(proposal.goal().placement())) {
             command.print(StoreChangeReport.of(proposal.goal().what(), state, map, remarks, Outcome.UNCHANGED));
         } else {
             make(proposal, remarks);

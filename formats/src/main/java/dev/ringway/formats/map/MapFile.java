@@ -5,7 +5,6 @@ import dev.ringway.formats.TextFile;
 import dev.ringway.placement.Placement;
 import dev.ringway.placement.PlacementException;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Optional;
 import tools.jackson.core.JsonGenerator;
 
@@ -35,10 +34,9 @@ public final class MapFile {
         return write(map, Optional.of(checksum));
     }
 
-    /** Returns whether a map would store the two alike, in which case they place every key alike. */
+    /** The same as {@link Placement#equals}. */
     public static boolean isSamePlacement(Placement a, Placement b) {
-        return Arrays.equals(
-                Documents.object(json -> writePlaced(json, a)), Documents.object(json -> writePlaced(json, b)));
+        return a.equals(b);
     }
 
     private static byte[] write(ClusterMap map, Optional<String> checksum) {
