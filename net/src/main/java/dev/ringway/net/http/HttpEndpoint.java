@@ -5,7 +5,6 @@ import dev.ringway.net.transport.Listener;
 import dev.ringway.net.transport.Loops;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -26,8 +25,8 @@ public final class HttpEndpoint implements AutoCloseable {
         }
     }
 
-    /** Makes a page from the query's parameters. */
-    public interface Route extends Function<Map<String, List<String>>, CompletableFuture<Page>> {}
+    /** Makes a page. */
+    public interface Route extends Function<Visit, CompletableFuture<Page>> {}
 
     private final Loops loops = new Loops("ringway-http", 1);
 
@@ -60,7 +59,7 @@ public final class HttpEndpoint implements AutoCloseable {
 
     /** Returns a route that takes no parameters and answers at once. */
     public static Route now(Supplier<Page> page) {
-        return query -> CompletableFuture.completedFuture(page.get());
+        return visit -> CompletableFuture.completedFuture(page.get());
     }
 
     @Override

@@ -14,7 +14,6 @@ import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
-import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
@@ -26,6 +25,7 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.SocketAddress;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -33,17 +33,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Answers HTTP on the connections that it is given: {@code /health} and {@code /ready} to anyone, and other pages. */
 public final class Site {
     /** Decides who may see the other pages. */
     public interface Guard {
-        Guard NONE = headers -> Optional.empty();
+        Guard NONE = visit -> Optional.empty();
 
         /** Returns what to answer instead of the page. Status 401 makes a browser ask for a password. */
-        Optional<Page> refusal(HttpHeaders headers);
+        Optional<Page> refusal(Visit visit);
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Site.class);
     private static final int MOST_CONNECTIONS = 128;
     private static final int IDLE_SECONDS = 90;
 
@@ -95,7 +98,7 @@ public final class Site {
         }
     }
 
-    private CompletableFuture<Page> page(HttpRequest request) {
+    private CompletableFuture<Page> page(HttpRequest request, SocketAddress peer) {
         if (request.decoderResult().isFailure()) {
             return CompletableFuture.completedFuture(Page.text(400, "this is not HTTP"));
         }
@@ -105,11 +108,22 @@ public final class Site {
             return CompletableFuture.completedFuture(
                     Page.text(404, "the pages are " + String.join(", ", routes.keySet())));
         }
-        return Optional.of(request.headers())
-                .filter(headers -> !probes.containsKey(uri.rawPath()))
-                .flatMap(guard::refusal)
-                .map(CompletableFuture::completedFuture)
-                .orElseGet(() -> route.apply(uri.parameters()));
+        Visit visit;
+        try {
+            visit = new Visit(uri.parameters(), request.headers(), peer);
+        } catch (IllegalArgumentException e) {
+            return CompletableFuture.completedFuture(Page.text(400, "the query has a broken % escape"));
+        }
+        Guard asked = probes.containsKey(uri.rawPath()) ? Guard.NONE : guard;
+        // Composed, so that a page that throws fails like one that fails later.
+        return CompletableFuture.completedFuture(visit)
+                .thenCompose(same -> asked.refusal(visit)
+                        .map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> route.apply(visit)))
+                .exceptionally(failure -> {
+                    LOG.error("The page {} failed", uri.rawPath(), failure);
+                    return Page.text(500, "the page failed, and the log says why");
+                });
     }
 
     /** One request and its response; the connection then closes. */
@@ -121,8 +135,7 @@ public final class Site {
         protected void channelRead0(ChannelHandlerContext context, Object message) {
             if (message instanceof HttpRequest request && !asked) {
                 asked = true;
-                page(request)
-                        .exceptionally(failure -> Page.text(500, "the page failed"))
+                page(request, context.channel().remoteAddress())
                         .thenAccept(
                                 page -> context.writeAndFlush(response(page)).addListener(ChannelFutureListener.CLOSE));
             }

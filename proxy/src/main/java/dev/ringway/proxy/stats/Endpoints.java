@@ -7,31 +7,23 @@ import dev.ringway.net.http.HttpEndpoint.Page;
 import dev.ringway.net.transport.Address;
 import dev.ringway.net.transport.Listener;
 import dev.ringway.net.transport.Loops;
-import dev.ringway.proxy.route.HotKeys;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.timeout.WriteTimeoutHandler;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The ports that operators read: twemproxy's statistics port, and HTTP. Neither uses the threads that serve clients. */
 public final class Endpoints implements AutoCloseable {
     private static final int WRITE_SECONDS = 10;
-    private static final int MOST_SECONDS = 60;
-    private static final int MOST_KEYS = 1000;
 
     private final Supplier<List<PoolView>> pools;
-    private final AtomicBoolean countingKeys = new AtomicBoolean();
     private @Nullable Loops statistics;
     private @Nullable HttpEndpoint http;
 
@@ -65,35 +57,7 @@ public final class Endpoints implements AutoCloseable {
                         "/stats",
                         HttpEndpoint.now(() -> Page.json(JsonReports.statistics(pools.get()))),
                         "/hot-keys",
-                        this::hotKeys));
-    }
-
-    private CompletableFuture<Page> hotKeys(Map<String, List<String>> query) {
-        int seconds = number(query, "seconds", 2);
-        int top = number(query, "top", 20);
-        if (seconds < 1 || seconds > MOST_SECONDS || top < 1 || top > MOST_KEYS) {
-            return CompletableFuture.completedFuture(
-                    Page.text(400, "seconds is from 1 to " + MOST_SECONDS + ", and top from 1 to " + MOST_KEYS));
-        }
-        if (!countingKeys.compareAndSet(false, true)) {
-            return CompletableFuture.completedFuture(Page.text(409, "keys are being counted for another request"));
-        }
-        List<PoolView> counted = pools.get();
-        counted.forEach(pool -> pool.routing().hotKeys().start());
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    Map<PoolView, HotKeys.Tally> tallies = new LinkedHashMap<>();
-                    counted.forEach(
-                            pool -> tallies.put(pool, pool.routing().hotKeys().stop(top)));
-                    countingKeys.set(false);
-                    return Page.json(JsonReports.hotKeys(tallies));
-                },
-                CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS));
-    }
-
-    private static int number(Map<String, List<String>> query, String name, int otherwise) {
-        String text = query.getOrDefault(name, List.of("" + otherwise)).get(0);
-        return text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
+                        new HotKeysPage(pools, address.host())));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.ringway.proxy.stats;
 
 import dev.ringway.net.frontend.Clients;
+import dev.ringway.proxy.config.PoolConfig;
 import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.server.Server;
 import java.util.List;
@@ -14,6 +15,10 @@ import java.util.List;
 public record PoolView(Routing routing, Clients.Counts clients, int sweeps, boolean registered) {
     public String name() {
         return routing.fleet().config().name();
+    }
+
+    PoolConfig.Listening listening() {
+        return routing.fleet().config().listening();
     }
 
     public List<Server> servers() {
