@@ -82,7 +82,8 @@ final class ImportCommand implements Callable<Integer> {
             try (RedisSource redis =
                     new RedisSource(url.address(), login, url.database().orElse(0))) {
                 List<String> omissions = url.database().isPresent() ? List.of() : otherDatabases(redis, url);
-                return new LoadReport(console, json, "Importing", -1)
+                List<String> unchecked = redis.hasInfo() ? List.of() : List.of(unchecked(url));
+                return new LoadReport(console, json, "Importing", -1, unchecked)
                         .of(onlooker -> Transfers.importFrom(redis, running, replace, onlooker), omissions);
             }
         });
@@ -103,6 +104,11 @@ final class ImportCommand implements Callable<Integer> {
                 encryption.isEmpty()
                         ? "if it uses TLS, write rediss:// or give --from-ca"
                         : "if it asks for a client certificate, give --from-cert and --from-key");
+    }
+
+    private static String unchecked(RedisUrl url) {
+        return "The source does not answer INFO, so it was not checked for a restart during the import, which can make it"
+                + " miss keys" + (url.database().isPresent() ? "." : ", nor for keys in other databases than 0.");
     }
 
     private static List<String> otherDatabases(RedisSource redis, RedisUrl url) {

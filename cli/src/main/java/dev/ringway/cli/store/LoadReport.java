@@ -14,17 +14,24 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
 /** Reports a restore or an import. Keys that are left out are named as they are found, since there may be millions. */
 final class LoadReport implements Onlooker {
     private final Console console;
+    private final List<String> doubts;
     private final Progress progress;
     private final @Nullable JsonGenerator json;
 
-    /** Starts the report, and progress towards {@code bytes}, or -1 if that is unknown. */
-    LoadReport(Console console, boolean asJson, String task, long bytes) {
+    /**
+     * Starts the report, and progress towards {@code bytes}, or -1 if that is unknown.
+     *
+     * @param doubts what the transfer cannot check, in sentences
+     */
+    LoadReport(Console console, boolean asJson, String task, long bytes, List<String> doubts) {
+        this.doubts = doubts;
         this.console = console;
         progress = new Progress(console, task, bytes);
         json = asJson ? Json.open(console.out()) : null;
@@ -47,9 +54,11 @@ final class LoadReport implements Onlooker {
             throw CommandFailure.failed(
                     e.getMessage() + ". The keys written so far stay, and the same command can be run again");
         }
+        List<String> warnings =
+                Stream.concat(omissions.stream(), doubts.stream()).toList();
         if (json == null) {
             console.print(summary(tally));
-            omissions.forEach(sentence -> console.print(sentence + "\n"));
+            warnings.forEach(sentence -> console.print(sentence + "\n"));
         } else {
             json.writeEndArray();
             json.writeNumberProperty("written", tally.written());
@@ -57,7 +66,7 @@ final class LoadReport implements Onlooker {
             json.writeNumberProperty("expired", tally.expired());
             json.writeNumberProperty("differing", tally.differing());
             json.writeNumberProperty("unfit", tally.unfit());
-            Json.strings(json, "warnings", omissions);
+            Json.strings(json, "warnings", warnings);
             json.writeEndObject();
             json.writeRaw('\n');
             json.close();

@@ -58,7 +58,7 @@ final class RestoreCommand implements Callable<Integer> {
             }
             return store.with(running -> {
                 console.say("Restoring " + BackupCommand.describe(check(backup)));
-                return new LoadReport(console, json, "Restoring", backup.size())
+                return new LoadReport(console, json, "Restoring", backup.size(), List.of())
                         .of(onlooker -> Transfers.restore(backup, running, replace, onlooker), List.of());
             });
         }

@@ -29,6 +29,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -113,6 +115,71 @@ class ImportTest {
         }
     }
 
+    @Test
+    void anImportLeavesARedisThatIsPastItsMemory() {
+        try (Server redis = Server.redis();
+                RespClient source = new RespClient(redis.port())) {
+            fill(source);
+            List<@Nullable Object> filled = contents(source);
+            source.call("config", "set", "maxmemory", 1);
+            assertThat(source.text("set", "more", 1)).startsWith("-OOM");
+
+            assertThat(on(THREE, "import", redis.address()).text()).isEqualTo("Wrote 5,000 keys.\n");
+            assertThat(contents(client)).isEqualTo(filled);
+        }
+    }
+
+    @Test
+    void anImportNeverGivesAValueTheExpiryOfAnother() {
+        try (Server redis = Server.redis();
+                RespClient source = new RespClient(redis.port())) {
+            // Names so long that Redis cannot read one key's requests in one go, and lets the writer in between them.
+            List<String> keys =
+                    IntStream.range(0, 20).mapToObj(i -> "k".repeat(20_000) + i).toList();
+            keys.forEach(key -> source.call("set", key, "-1"));
+            String rewrite = "for _, key in ipairs(redis.call('keys', '*')) do"
+                    + " redis.call('set', key, ARGV[1], 'pxat', ARGV[1]) end";
+            String script = source.text("script", "load", rewrite);
+            AtomicBoolean importing = new AtomicBoolean(true);
+            CompletableFuture<?> writer = CompletableFuture.runAsync(() -> {
+                long deadline = System.currentTimeMillis() + 3_600_000;
+                for (int left = 2000; left > 0 && importing.get(); left--) {
+                    assertThat(source.call("evalsha", script, 0, deadline++)).isNull();
+                }
+            });
+            Cli imported = on(THREE, "import", redis.address());
+            importing.set(false);
+            writer.join();
+
+            List<String> taken =
+                    keys.stream().filter(key -> client.call("get", key) != null).toList();
+            assertThat(imported.out().lines().filter(line -> line.endsWith("changed each time that it was read")))
+                    .hasSize(keys.size() - taken.size());
+            assertThat(taken)
+                    .isNotEmpty()
+                    .allSatisfy(
+                            key -> assertThat(client.text("pexpiretime", key)).isEqualTo(client.text("get", key)));
+        }
+    }
+
+    @Test
+    void anImportWithoutInfoSaysWhatItCouldNotCheck() {
+        try (Server redis = Server.redis("--rename-command", "info", "");
+                RespClient source = new RespClient(redis.port())) {
+            source.call("set", "session", "ada");
+            assertThat(on(THREE, "import", redis.address()).text())
+                    .startsWith("Wrote 1 key.")
+                    .contains("does not answer INFO", "restart", "other databases");
+            assertThat(on(THREE, "import", redis.address() + "/0", "--json")
+                            .json()
+                            .get("warnings")
+                            .toString())
+                    .contains("restart")
+                    .doesNotContain("other databases");
+            assertThat(client.call("get", "session")).isEqualTo("ada");
+        }
+    }
+
     private Server clusterNode(int busPort) {
         return Server.redis("--cluster-enabled yes --cluster-port %d --dir %s --cluster-config-file %1$d.conf"
                 .formatted(busPort, folder)
@@ -144,6 +211,9 @@ class ImportTest {
             first.call("cluster", "setslot", 5, "stable");
             assertThat(on(THREE, "import", two.address()).text()).isEqualTo("Wrote 5,000 keys.\n");
             List<@Nullable Object> imported = contents(client);
+            empty();
+            second.call("acl", "setuser", "default", "-info");
+            assertThat(on(THREE, "import", two.address()).text()).startsWith("Wrote 5,000 keys.\nThe source does not");
             empty();
             fill(client);
             assertThat(imported).isEqualTo(contents(client));

@@ -19,40 +19,58 @@ import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 
-/** Reads every key of one server. A value and its expiry are read in one transaction, so that they belong together. */
+/**
+ * Reads every key of one server, each value with the expiry that belongs to it. A store is asked for both in one
+ * transaction. A Redis past its {@code maxmemory} refuses any transaction, so there the expiry is read before and after
+ * the value, and a key whose expiry has changed in between is read again.
+ */
 final class KeyReader {
     private static final int KEYS_A_PAGE = 2000;
     private static final int KEYS_A_TRANSACTION = 64;
     // All of a round's requests must fit the sockets' buffers, since no reply is read until they are sent.
     private static final int REQUEST_BYTES = 128 << 10;
-    private static final int BYTES_AROUND_A_KEY = 80;
+    private static final int BYTES_AROUND_A_KEY = 100;
     // Redis keeps all the replies that a client has yet to read, so rounds of large values are made short.
     private static final long REPLY_BYTES = 4 << 20;
+    private static final int MOST_REREADS = 100;
+    private static final long GONE = -2;
     private static final Request MULTI = Request.of("MULTI");
     private static final Request EXEC = Request.of("EXEC");
 
-    /** How to ask for a key's expiry, and turn the answer into a deadline. */
-    record Expiry(String command, LongUnaryOperator toDeadline) {
-        static final Expiry EXACT = new Expiry("PEXPIRETIME", LongUnaryOperator.identity());
+    /**
+     * How to ask for a key's expiry, and turn the answer into a deadline.
+     *
+     * @param drift by how much the answer may fall between two readings of the same expiry
+     */
+    record Expiry(String command, long drift, LongUnaryOperator toDeadline) {
+        static final Expiry EXACT = new Expiry("PEXPIRETIME", 0, LongUnaryOperator.identity());
+
+        boolean isSame(long first, long second) {
+            return first == second || (second >= 0 && second < first && first - second <= drift);
+        }
     }
 
     private final Endpoint server;
+    private final boolean isStore;
     private final Expiry expiry;
     private final Consumer<Entry> sink;
     private final BiConsumer<byte[], String> leftOut;
     private int keysAPage = KEYS_A_PAGE;
     private int keysARound = 1;
     private int keysAwaited;
+    private int rereadsInARow;
 
-    KeyReader(Endpoint server, Expiry expiry, Consumer<Entry> sink, BiConsumer<byte[], String> leftOut) {
+    KeyReader(
+            Endpoint server, boolean isStore, Expiry expiry, Consumer<Entry> sink, BiConsumer<byte[], String> leftOut) {
         this.server = server;
+        this.isStore = isStore;
         this.expiry = expiry;
         this.sink = sink;
         this.leftOut = leftOut;
     }
 
-    /** {@code anyTypes} says that the server may hold types that a store does not, which are then named and not fetched. */
-    void readAll(boolean anyTypes) {
+    /** Keys of types that a store does not hold are named, and not fetched. */
+    void readAll() {
         String cursor = "0";
         do {
             List<Frame> page = page(cursor);
@@ -60,7 +78,7 @@ final class KeyReader {
             List<byte[]> keys = page.get(1).items().stream()
                     .map(key -> Bytes.of(key.text()))
                     .toList();
-            fetch(anyTypes ? storable(keys) : new ArrayDeque<>(keys));
+            fetch(isStore ? new ArrayDeque<>(keys) : storable(keys));
         } while (!cursor.equals("0"));
     }
 
@@ -119,26 +137,19 @@ final class KeyReader {
         int most = keysARound;
         keysARound = 1; // For the next try, if this one fails.
         List<List<byte[]>> groups = groups(keys, most);
-        for (List<byte[]> group : groups) {
-            link.send(MULTI);
-            for (byte[] key : group) {
-                link.send(Request.of(Bytes.of("DUMP"), key));
-                link.send(Request.of(Bytes.of(expiry.command), key));
-            }
-            link.send(EXEC);
-        }
+        groups.forEach(group -> ask(link, group));
         long asked = 0;
         long replyBytes = 1;
         for (List<byte[]> group : groups) {
             keysAwaited = group.size();
-            replyBytes += receive(link, keys, group.size());
+            replyBytes += isStore ? receiveTransaction(link, keys, group.size()) : receiveOne(link, keys);
             asked += group.size();
         }
         return (int) Math.max(1, Math.min(Math.min(KEYS_A_PAGE, 2L * most), REPLY_BYTES * asked / replyBytes));
     }
 
     /** Neighbours in one slot share a transaction. A store lists its keys by slot, and so is asked far fewer times. */
-    private static List<List<byte[]>> groups(Queue<byte[]> keys, int most) {
+    private List<List<byte[]>> groups(Queue<byte[]> keys, int most) {
         List<List<byte[]>> groups = new ArrayList<>();
         List<byte[]> group = new ArrayList<>();
         int taken = 0;
@@ -149,18 +160,46 @@ final class KeyReader {
                 break;
             }
             int slot = SlotTable.slotOf(key);
-            if (slot != lastSlot || group.size() == KEYS_A_TRANSACTION) {
+            if (!isStore || slot != lastSlot || group.size() == KEYS_A_TRANSACTION) {
                 group = new ArrayList<>();
                 groups.add(group);
             }
             group.add(key);
             lastSlot = slot;
-            requestBytes += 2L * key.length + BYTES_AROUND_A_KEY;
+            requestBytes += 3L * key.length + BYTES_AROUND_A_KEY;
         }
         return groups;
     }
 
-    private long receive(RedisLink link, Queue<byte[]> keys, int count) {
+    private void ask(RedisLink link, List<byte[]> group) {
+        link.send(isStore ? MULTI : Request.of(Bytes.of(expiry.command), group.get(0)));
+        for (byte[] key : group) {
+            link.send(Request.of(Bytes.of("DUMP"), key));
+            link.send(Request.of(Bytes.of(expiry.command), key));
+        }
+        if (isStore) {
+            link.send(EXEC);
+        }
+    }
+
+    private long receiveOne(RedisLink link, Queue<byte[]> keys) {
+        long before = reply(link, expiry.command).integer();
+        Frame value = reply(link, "DUMP");
+        long after = reply(link, expiry.command).integer();
+        byte[] key = keys.remove();
+        if (expiry.isSame(before, after)) {
+            rereadsInARow = 0;
+            return pass(key, value, after);
+        }
+        if (++rereadsInARow > MOST_REREADS + keys.size()) {
+            leftOut.accept(key, "its expiry changed each time that it was read");
+        } else {
+            keys.add(key);
+        }
+        return 0;
+    }
+
+    private long receiveTransaction(RedisLink link, Queue<byte[]> keys, int count) {
         reply(link, "MULTI");
         for (int left = count; left > 0; left--) {
             reply(link, "DUMP");
@@ -171,15 +210,20 @@ final class KeyReader {
         for (int at = 0; at < count; at++) {
             Frame value = checked(link, "DUMP", results.get(2 * at));
             long time = checked(link, expiry.command, results.get(2 * at + 1)).integer();
-            byte[] key = keys.remove();
-            if (!value.isNull()) {
-                long deadline = time == -1 ? Entry.NO_DEADLINE : expiry.toDeadline.applyAsLong(time);
-                Entry entry = new Entry(key, Bytes.of(value.text()), deadline);
-                sink.accept(entry);
-                bytes += entry.bytes();
-            }
+            bytes += pass(keys.remove(), value, time);
         }
         return bytes;
+    }
+
+    /** Passes a key on unless it is gone, and returns its size. */
+    private long pass(byte[] key, Frame value, long time) {
+        if (value.isNull() || time == GONE) {
+            return 0;
+        }
+        long deadline = time == -1 ? Entry.NO_DEADLINE : expiry.toDeadline.applyAsLong(time);
+        Entry entry = new Entry(key, Bytes.of(value.text()), deadline);
+        sink.accept(entry);
+        return entry.bytes();
     }
 
     private static Frame reply(RedisLink link, String command) {

@@ -152,7 +152,7 @@ final class Loader {
             }
         }
         taken.clear();
-        new KeyReader(store, KeyReader.Expiry.EXACT, held -> judge(held, wanted), this::refuse).fetch(keys);
+        new KeyReader(store, true, KeyReader.Expiry.EXACT, held -> judge(held, wanted), this::refuse).fetch(keys);
         // What is left has gone from the store since it was refused.
         unanswered.addAll(wanted.values());
         sentOn = store.attempt(link -> receive(send(link)));

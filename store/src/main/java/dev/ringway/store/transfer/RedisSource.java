@@ -5,13 +5,16 @@ import dev.ringway.net.resp.Request;
 import dev.ringway.net.transport.Address;
 import dev.ringway.plan.SlotTable;
 import dev.ringway.store.client.Endpoint;
+import dev.ringway.store.client.InfoText;
 import dev.ringway.store.client.Login;
+import dev.ringway.store.client.RedisLink;
 import dev.ringway.store.client.ServerException;
 import dev.ringway.store.client.ServerException.Kind;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -28,6 +31,8 @@ public final class RedisSource implements AutoCloseable {
     private final int database;
     private final Map<Address, String> runs = new HashMap<>();
     private final Endpoint seed;
+    private final boolean hasInfo;
+    private final boolean isStore;
     private final boolean clustered;
 
     /** Connects to the server, or to any one server of a cluster. */
@@ -36,15 +41,42 @@ public final class RedisSource implements AutoCloseable {
         this.login = login;
         this.database = database;
         seed = connect(address);
+        Optional<Map<String, String>> about =
+                seed.attempt(link -> info(link, "server")).map(InfoText::fields);
+        hasInfo = about.isPresent();
+        isStore = "ringway".equals(about.orElse(Map.of()).get("server_name"));
         // Any node of a Ringway store serves all its keys.
-        clustered = seed.attempt(link -> "1".equals(link.info("cluster").get("cluster_enabled"))
-                && !"ringway".equals(link.info("server").get("server_name")));
+        clustered = !isStore && seed.attempt(RedisSource::isInCluster);
+    }
+
+    /** Returns a section of {@code INFO}, unless that command is renamed or denied. */
+    private static Optional<String> info(RedisLink link, String section) {
+        link.send(Request.of("INFO", section));
+        Frame reply = link.read();
+        if (reply.isError() && RedisLink.isPassing(reply.text())) {
+            throw link.refusal("INFO", reply.text());
+        }
+        return reply.isError() ? Optional.empty() : Optional.of(reply.text());
+    }
+
+    private static boolean isInCluster(RedisLink link) {
+        Optional<String> section = info(link, "cluster");
+        if (section.isPresent()) {
+            return "1".equals(InfoText.fields(section.get()).get("cluster_enabled"));
+        }
+        // Only a node of a cluster minds that these two keys have different slots.
+        link.send(Request.of("EXISTS", "a", "b"));
+        Frame reply = link.read();
+        if (reply.isError() && !reply.text().matches("(CROSSSLOT|CLUSTERDOWN) .*")) {
+            throw link.refusal("EXISTS", reply.text());
+        }
+        return reply.isError();
     }
 
     private Endpoint connect(Address address) {
         return new Endpoint(List.of(address), login, link -> {
             // A cursor means nothing to a server that has restarted.
-            String run = link.info("server").getOrDefault("run_id", "");
+            String run = InfoText.fields(info(link, "server").orElse("")).getOrDefault("run_id", "");
             if (!runs.computeIfAbsent(address, first -> run).equals(run)) {
                 throw new ServerException(Kind.LASTING, address + ": it has restarted, so keys may have been missed");
             }
@@ -54,13 +86,18 @@ public final class RedisSource implements AutoCloseable {
         });
     }
 
+    /** Returns whether it answers {@code INFO}. Without that, neither a restart nor other databases are noticed. */
+    public boolean hasInfo() {
+        return hasInfo;
+    }
+
     /** Returns how many keys each other database holds. */
     public Map<Integer, Long> otherDatabases() {
         Map<Integer, Long> others = new TreeMap<>();
         for (Address server : servers(owners())) {
             try (Endpoint endpoint = connect(server)) {
                 Matcher line = DATABASE.matcher(
-                        endpoint.attempt(link -> link.call("INFO", "keyspace").text()));
+                        endpoint.attempt(link -> info(link, "keyspace").orElse("")));
                 while (line.find()) {
                     others.merge(Integer.valueOf(line.group(1)), Long.valueOf(line.group(2)), Long::sum);
                 }
@@ -75,7 +112,7 @@ public final class RedisSource implements AutoCloseable {
         List<Address> owners = owners();
         for (Address server : servers(owners)) {
             try (Endpoint endpoint = connect(server)) {
-                new KeyReader(endpoint, expiry(endpoint, clockAhead), sink, leftOut).readAll(true);
+                new KeyReader(endpoint, isStore, expiry(endpoint, clockAhead), sink, leftOut).readAll();
             }
         }
         // A slot may have gone from a server that was yet to be read to one that had been.
@@ -91,12 +128,13 @@ public final class RedisSource implements AutoCloseable {
             return !reply.isError() || reply.text().startsWith("MOVED");
         });
         if (!knowsDeadlines) { // Before Redis 7.
-            return new KeyReader.Expiry("PTTL", left -> System.currentTimeMillis() + clockAhead + left);
+            return new KeyReader.Expiry(
+                    "PTTL", SAME_TIME_MILLIS, left -> System.currentTimeMillis() + clockAhead + left);
         }
         long skew = clockAhead - server.clockAhead();
         return Math.abs(skew) < SAME_TIME_MILLIS
                 ? KeyReader.Expiry.EXACT
-                : new KeyReader.Expiry(KeyReader.Expiry.EXACT.command(), deadline -> deadline + skew);
+                : new KeyReader.Expiry(KeyReader.Expiry.EXACT.command(), 0, deadline -> deadline + skew);
     }
 
     private static List<Address> servers(List<Address> owners) {

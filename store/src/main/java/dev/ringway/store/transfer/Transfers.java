@@ -34,7 +34,7 @@ public final class Transfers {
             throw new ServerException(ServerException.Kind.LASTING, "a key cannot be read: " + reason);
         };
         try {
-            new KeyReader(store.endpoint, KeyReader.Expiry.EXACT, counting(sink, progress), impossible).readAll(false);
+            new KeyReader(store.endpoint, true, KeyReader.Expiry.EXACT, counting(sink, progress), impossible).readAll();
         } catch (UncheckedIOException e) {
             throw new IOException(
                     e.getCause() == null ? e.getMessage() : e.getCause().getMessage(), e);
