@@ -98,7 +98,7 @@ public final class Follower implements MapFeed, AutoCloseable {
         try {
             prepare.run();
             tell();
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             close();
             throw e;
         }

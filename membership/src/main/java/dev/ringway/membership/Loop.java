@@ -56,6 +56,12 @@ public final class Loop implements AutoCloseable {
                     LOG.debug("The cause", e);
                 }
                 failing = true;
+            } catch (Throwable e) {
+                // Jobs run users' listeners. One that fails an assertion or lacks a class must not end the thread.
+                if (!failing) {
+                    LOG.error("Cannot {}, and will keep trying", purpose, e);
+                }
+                failing = true;
             }
             try {
                 if (woken.tryAcquire(rest.toNanos(), TimeUnit.NANOSECONDS)) {

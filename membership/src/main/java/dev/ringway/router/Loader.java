@@ -77,6 +77,9 @@ public final class Loader<K, V> {
         try {
             return flight.result.join();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }

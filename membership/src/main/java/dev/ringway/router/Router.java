@@ -90,7 +90,7 @@ public final class Router implements MapFeed, AutoCloseable {
         for (Consumer<ClusterMap> listener : listeners) {
             try {
                 listener.accept(next);
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
                 LOG.error("A listener failed on epoch {}", next.epoch(), e);
             }
         }
@@ -196,7 +196,10 @@ public final class Router implements MapFeed, AutoCloseable {
         return true;
     }
 
-    /** Calls the listener with each later map, once lookups use it. The map after that waits for it, so be brief. */
+    /**
+     * Calls the listener with each later map, once lookups use it. The map after that waits for it, so be brief. Whatever
+     * it throws is logged, and harms neither the router nor other listeners.
+     */
     public void onChange(Consumer<ClusterMap> listener) {
         listeners.add(listener);
     }

@@ -1,6 +1,7 @@
 package dev.ringway.membership.etcd;
 
 import com.google.protobuf.ByteString;
+import dev.ringway.membership.home.Hint;
 import dev.ringway.membership.home.Home;
 import dev.ringway.membership.home.HomeException;
 import io.etcd.jetcd.api.KVGrpc;
@@ -28,7 +29,7 @@ final class KeyWatch implements Home.Watch {
     KeyWatch(Client client, ByteString key, Runnable hint) {
         this.client = client;
         this.key = key;
-        this.hint = hint;
+        this.hint = new Hint(hint);
         thread.setDaemon(true);
         thread.start();
     }

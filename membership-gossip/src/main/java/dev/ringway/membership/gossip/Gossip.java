@@ -132,7 +132,7 @@ public final class Gossip implements Suspects, AutoCloseable {
                 }
             } catch (InterruptedException e) {
                 return;
-            } catch (RuntimeException e) {
+            } catch (Throwable e) { // The link and the feed may be the user's.
                 LOG.warn("Cannot pass a map on", e);
             }
         }

@@ -57,7 +57,12 @@ final class SwimTransport implements Transport {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            sender.accept(to, bytes.toByteArray());
+            try {
+                sender.accept(to, bytes.toByteArray());
+            } catch (Error e) {
+                // Reactor lets some errors of a user's link through, and they would end scalecube's timers.
+                throw new IllegalStateException("the link failed", e);
+            }
         });
     }
 

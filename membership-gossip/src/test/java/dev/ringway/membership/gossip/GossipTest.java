@@ -56,6 +56,7 @@ class GossipTest {
         final Router router;
         final Gossip gossip;
         volatile boolean unplugged;
+        volatile boolean broken;
 
         Peer(String name, ClusterMap map, String secret) throws IOException {
             file = Files.write(folder.resolve(name + ".json"), MapFile.toBytes(map));
@@ -82,6 +83,9 @@ class GossipTest {
 
         @Override
         public void send(String address, byte[] message) {
+            if (broken) {
+                throw new NoClassDefFoundError("on purpose");
+            }
             if (!unplugged) {
                 sent.incrementAndGet();
                 link.send(address, message);
@@ -108,6 +112,22 @@ class GossipTest {
         Await.until(
                 "all know all",
                 () -> peers.stream().allMatch(peer -> peer.gossip.alive().size() == peers.size()));
+    }
+
+    @Test
+    void aLinkThatThrowsErrorsForAWhileStopsNothing() throws Exception {
+        Peer healthy = new Peer("healthy", FIRST, SECRET);
+        Peer failing = new Peer("failing", FIRST, SECRET);
+        awaitAllAlive();
+        failing.broken = true;
+        new Cluster(Home.open(failing.file.toString())).change(new Change.Add(Node.of("d")));
+        Await.until("it looks down", () -> failing.router.epoch() == 2 && healthy.gossip.isSuspect("failing"));
+
+        failing.broken = false;
+        awaitAllAlive();
+        Await.until("its map is passed on", () -> healthy.router.epoch() == 2);
+        healthy.unplugged = true;
+        Await.until("it notices a failure", () -> failing.gossip.isSuspect("healthy"));
     }
 
     @Test

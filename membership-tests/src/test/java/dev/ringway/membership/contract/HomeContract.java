@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -89,6 +90,22 @@ abstract class HomeContract {
     void closeAll() throws Exception {
         while (!opened.isEmpty()) {
             opened.pop().close();
+        }
+    }
+
+    @Test
+    void aWatcherThatThrowsIsStillToldAndSoAreTheOthers() throws InterruptedException {
+        cluster.init(TWO);
+        AtomicInteger hints = new AtomicInteger();
+        closing(home.watch(() -> {
+            hints.incrementAndGet();
+            throw new AssertionError("on purpose");
+        }));
+        Router router = closing(Router.follow(home));
+        for (String node : List.of("c", "d")) {
+            int before = hints.get();
+            long epoch = cluster.change(add(node)).epoch();
+            Await.until("both hear of epoch " + epoch, () -> hints.get() > before && router.epoch() == epoch);
         }
     }
 

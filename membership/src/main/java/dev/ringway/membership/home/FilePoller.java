@@ -21,7 +21,7 @@ final class FilePoller implements Home.Watch {
     private volatile boolean closed;
 
     FilePoller(Path path, Runnable hint) {
-        Thread thread = new Thread(() -> poll(path, hint), "ringway-file-watch");
+        Thread thread = new Thread(() -> poll(path, new Hint(hint)), "ringway-file-watch");
         thread.setDaemon(true);
         thread.start();
     }
