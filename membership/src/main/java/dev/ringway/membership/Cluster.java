@@ -56,6 +56,10 @@ public final class Cluster {
         return new Cluster(home, reader, Optional.of(author));
     }
 
+    public Home home() {
+        return home;
+    }
+
     public ClusterMap map() {
         return reader.parse(TextFile.decode(home.where(), home.read().orElseThrow(() -> Stored.noMap(home))));
     }

@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
             Steering.Resume.class,
             Steering.SetThrottle.class,
             Steering.Abort.class,
+            AccessCommand.class,
             AcceptLoss.class
         },
         footer = {

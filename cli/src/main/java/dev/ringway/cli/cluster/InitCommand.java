@@ -25,5 +25,13 @@ final class InitCommand extends Subcommand {
                             + " keeps no count of replicas; each lookup says how many it wants");
         }
         print(new StatusReport(new ClusterState(cluster.init(placed.placement()), List.of())));
+        if (cluster.home().isOpenToAll()) {
+            console()
+                    .warn("anyone who reaches " + cluster.home().where() + " may change this map, and so send its"
+                            + " clients and their passwords elsewhere; "
+                            + (cluster.home().where().startsWith("zk:")
+                                    ? "close it with 'ringway cluster access --revoke-others' and a login or a certificate"
+                                    : "turn on etcd's authentication"));
+        }
     }
 }

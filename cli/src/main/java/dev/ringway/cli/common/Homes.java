@@ -88,13 +88,18 @@ public final class Homes {
         Access access = tls().map(Access.DEFAULT::withTls).orElse(Access.DEFAULT);
         Optional<String> name = setting(user, "USER");
         Optional<String> password = setting(passwordFile, "PASSWORD_FILE")
-                .map(file -> TextFile.read(Path.of(file)).text().replaceFirst("[\r\n]+\\z", ""))
+                .map(file -> password(Path.of(file)))
                 .or(() -> setting(null, "PASSWORD"));
         if (name.isPresent() != password.isPresent()) {
             throw CommandFailure.badInput(
                     "a login needs both --map-user and a password, from --map-password-file or RINGWAY_MAP_PASSWORD");
         }
         return name.isPresent() ? access.withLogin(name.get(), password.orElseThrow()) : access;
+    }
+
+    /** Reads the password of a home's login. */
+    public static String password(Path file) {
+        return TextFile.read(file).text().replaceFirst("[\r\n]+\\z", "");
     }
 
     private Optional<Tls> tls() {

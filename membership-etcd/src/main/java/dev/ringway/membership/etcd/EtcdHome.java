@@ -9,6 +9,7 @@ import com.google.protobuf.ByteString;
 import dev.ringway.membership.home.Access;
 import dev.ringway.membership.home.Home;
 import dev.ringway.membership.home.HomeAddress;
+import dev.ringway.membership.home.Tls;
 import io.etcd.jetcd.api.Compare;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.KeyValue;
@@ -30,6 +31,7 @@ final class EtcdHome implements Home {
     private final ByteString processes;
     private final ByteString pastProcesses;
     private final Duration lease;
+    private final boolean anonymous;
     private final Client client;
 
     EtcdHome(HomeAddress address, Access access) {
@@ -38,12 +40,20 @@ final class EtcdHome implements Home {
         processes = ByteString.copyFromUtf8(address.path() + "/processes/");
         pastProcesses = ByteString.copyFromUtf8(address.path() + "/processes" + (char) ('/' + 1));
         lease = Duration.ofSeconds(Math.max(1, access.lease().toSeconds()));
+        anonymous =
+                access.login().isEmpty() && access.tls().flatMap(Tls::identity).isEmpty();
         client = new Client(address, access);
     }
 
     @Override
     public String where() {
         return where;
+    }
+
+    // What this client may do without saying who it is, any client may.
+    @Override
+    public boolean isOpenToAll() {
+        return anonymous;
     }
 
     @Override

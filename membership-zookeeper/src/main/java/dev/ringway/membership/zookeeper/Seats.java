@@ -15,14 +15,14 @@ import org.apache.zookeeper.data.Stat;
 /** One client's registrations. Each one that is made also raises its parent's version, which a commit checks. */
 final class Seats {
     private final String parent;
-    private final List<ACL> acl;
+    private final Acls acls;
     // Nodes that nobody wants, and that may exist because a reply was lost. They would last as long as the session.
     private final Set<String> strays = new HashSet<>();
     private final Set<String> taken = new HashSet<>();
 
-    Seats(String parent, List<ACL> acl) {
+    Seats(String parent, Acls acls) {
         this.parent = parent;
-        this.acl = acl;
+        this.acls = acls;
     }
 
     Optional<Home.Seat> take(Session session, String key, byte[] registration) {
@@ -38,10 +38,16 @@ final class Seats {
         if (taken.contains(path)) {
             return false;
         }
+        List<ACL> acl = acls.under(client, parent);
         strays.add(path);
         try {
             client.multi(List.of(
                     Op.create(path, registration, acl, CreateMode.EPHEMERAL), Op.setData(parent, new byte[0], -1)));
+            // A grant that was made meanwhile may have missed this node.
+            List<ACL> latest = acls.under(client, parent);
+            if (!latest.equals(acl)) {
+                client.setACL(path, latest, -1);
+            }
             taken.add(path);
         } catch (KeeperException.NodeExistsException e) {
             // Another session has it.

@@ -111,8 +111,14 @@ final class Session implements AutoCloseable {
         } catch (KeeperException e) {
             throw switch (e.code()) {
                 case NOAUTH, AUTHFAILED, SESSIONCLOSEDREQUIRESASLAUTH ->
-                    HomeException.refused(address.toString(), "permission denied; check the user and password", e);
-                case NONODE, INVALIDACL, BADARGUMENTS, UNIMPLEMENTED, QUOTAEXCEEDED, NOCHILDRENFOREPHEMERALS ->
+                    HomeException.refused(
+                            address.toString(),
+                            "permission denied; check the user and password, or the certificate",
+                            e);
+                case INVALIDACL ->
+                    HomeException.refused(
+                            address.toString(), "ZooKeeper does not take that login or certificate as an identity", e);
+                case NONODE, BADARGUMENTS, UNIMPLEMENTED, QUOTAEXCEEDED, NOCHILDRENFOREPHEMERALS ->
                     HomeException.refused(address.toString(), "ZooKeeper refused: " + e.code(), e);
                 default -> HomeException.unanswered(address.toString(), "ZooKeeper did not answer: " + e.code(), e);
             };

@@ -1,11 +1,12 @@
 package dev.ringway.membership.zookeeper;
 
 import dev.ringway.membership.home.Access;
+import dev.ringway.membership.home.Grant;
+import dev.ringway.membership.home.Hint;
 import dev.ringway.membership.home.Home;
 import dev.ringway.membership.home.HomeAddress;
-import java.security.NoSuchAlgorithmException;
+import dev.ringway.membership.home.HomeException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +20,7 @@ import org.apache.zookeeper.OpResult;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
-import org.apache.zookeeper.data.ACL;
-import org.apache.zookeeper.data.Id;
 import org.apache.zookeeper.data.Stat;
-import org.apache.zookeeper.server.auth.DigestAuthenticationProvider;
 
 /** The map in {@code PATH/map}, and each registration in an ephemeral node under {@code PATH/processes}. */
 final class ZooKeeperHome implements Home {
@@ -33,7 +31,7 @@ final class ZooKeeperHome implements Home {
     private final HomeAddress address;
     private final String map;
     private final String processes;
-    private final List<ACL> acl;
+    private final Acls acls;
     private final List<Runnable> hints = new CopyOnWriteArrayList<>();
     private final Watcher watcher = event -> hints.forEach(Runnable::run);
     private final Seats seats;
@@ -43,23 +41,12 @@ final class ZooKeeperHome implements Home {
         this.address = address;
         map = address.path() + "/map";
         processes = address.path() + "/processes";
-        acl = access.login().map(ZooKeeperHome::onlyFor).orElse(ZooDefs.Ids.OPEN_ACL_UNSAFE);
-        seats = new Seats(processes, acl);
+        acls = new Acls(access);
+        seats = new Seats(processes, acls);
         session = new Session(address, access, client -> {
             arm(client);
             seats.sweepIfPossible(client);
         });
-    }
-
-    // Not CREATOR_ALL_ACL, which would also let in whoever shares the creator's certificate.
-    private static List<ACL> onlyFor(Access.Login login) {
-        try {
-            String digest = DigestAuthenticationProvider.generateDigest(login.user() + ":" + login.password());
-            // ZooKeeper asks the list whether it holds null, which List.of refuses to answer.
-            return Collections.singletonList(new ACL(ZooDefs.Perms.ALL, new Id("digest", digest)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("this Java lacks the hash of ZooKeeper's logins", e);
-        }
     }
 
     // On every connection, as a new session has no watches and a change while away fires none.
@@ -71,7 +58,8 @@ final class ZooKeeperHome implements Home {
     }
 
     @Override
-    public Watch watch(Runnable hint) {
+    public Watch watch(Runnable callback) {
+        Hint hint = new Hint(callback);
         hints.add(hint);
         arm(session.client());
         return () -> hints.remove(hint);
@@ -145,7 +133,7 @@ final class ZooKeeperHome implements Home {
             try {
                 client.multi(operations);
                 return true;
-            } catch (KeeperException.BadVersionException | KeeperException.NodeExistsException e) {
+            } catch (KeeperException.BadVersionException e) {
                 return false;
             }
         });
@@ -160,9 +148,11 @@ final class ZooKeeperHome implements Home {
                 // Other clusters, with other users, may lie under the same parents.
                 boolean ours = path.length() >= address.path().length();
                 try {
-                    if (client.exists(path, false) == null) {
-                        client.create(
-                                path, new byte[0], ours ? acl : ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+                    boolean missing = client.exists(path, false) == null;
+                    if (missing && ours) {
+                        acls.create(client, path, new byte[0]);
+                    } else if (missing) {
+                        client.create(path, new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
                     }
                 } catch (KeeperException.NodeExistsException e) {
                     // Another process was quicker.
@@ -170,7 +160,44 @@ final class ZooKeeperHome implements Home {
             }
             return path;
         });
-        return commit(List.of(Op.create(map, first, acl, CreateMode.PERSISTENT)));
+        return session.write(client -> {
+            try {
+                acls.create(client, map, first);
+                return true;
+            } catch (KeeperException.NodeExistsException e) {
+                return false;
+            }
+        });
+    }
+
+    // Whoever may delete the map from its parent can put another in its place.
+    @Override
+    public boolean isOpenToAll() {
+        return session.read(client -> Acls.letsAnyone(client, map, ZooDefs.Perms.WRITE | ZooDefs.Perms.ADMIN)
+                || Acls.letsAnyone(client, address.path(), ZooDefs.Perms.DELETE | ZooDefs.Perms.ADMIN));
+    }
+
+    @Override
+    public List<String> grant(Grant grant) {
+        if (grant.revokesOthers() && !acls.hasIdentity()) {
+            throw HomeException.refused(
+                    where(), "this would lock you out too; give the login or the certificate that you will use", null);
+        }
+        return session.read(client -> {
+            if (!grant.equals(Grant.NONE)) {
+                for (String path : List.of(map, address.path(), processes)) {
+                    acls.apply(client, path, grant);
+                }
+                for (String key : client.getChildren(processes, false)) {
+                    try {
+                        acls.apply(client, processes + "/" + key, grant);
+                    } catch (KeeperException.NoNodeException e) {
+                        // That process has ended.
+                    }
+                }
+            }
+            return Acls.describe(client, map);
+        });
     }
 
     @Override

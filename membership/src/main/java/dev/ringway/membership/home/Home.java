@@ -4,6 +4,7 @@ import dev.ringway.formats.InputException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -59,7 +60,7 @@ public interface Home extends AutoCloseable {
 
     /**
      * Runs {@code hint} soon after the map may have changed, through any outage, until the result is closed. It may run
-     * for nothing, and once for several changes. It must not block.
+     * for nothing, and once for several changes. It must not block, and what it throws is logged.
      */
     Watch watch(Runnable hint);
 
@@ -72,6 +73,19 @@ public interface Home extends AutoCloseable {
     /** Returns whether this is a copy beside which nothing can register, and so one at which no change is made. */
     default boolean isReadOnlyCopy() {
         return false;
+    }
+
+    /** Returns whether whoever can reach the home's servers may change the map, which must exist. */
+    default boolean isOpenToAll() {
+        return false;
+    }
+
+    /** Changes who may use a map in ZooKeeper, and returns who then may, in words. It is safe to repeat. */
+    default List<String> grant(Grant grant) {
+        throw HomeException.refused(
+                where(),
+                "only ZooKeeper keeps access with the map; etcd has its own users and roles, and a file has its mode",
+                null);
     }
 
     /** Returns how long a registration outlasts its last renewal; empty if it lasts exactly as long as its process. */
