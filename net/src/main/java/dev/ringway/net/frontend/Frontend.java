@@ -19,6 +19,10 @@ import org.slf4j.LoggerFactory;
 /**
  * One client's connection, in any protocol. Replies leave in the order of the requests, and the client is read from
  * only as fast as its {@link Window} allows. Everything here runs on the connection's loop.
+ *
+ * <p>A reply's size is unknown until it comes, so a pipeline of reads may bring more than there is memory for. Such reads
+ * are then <em>withdrawn</em>: their replies are dropped, and their bytes go back into the input, to be taken again as
+ * the client catches up. That is just as if they had arrived later, provided that only reads have followed them.
  */
 public abstract class Frontend extends Connection {
     /** From {@link #take}: more bytes are needed, or {@link #awaitIdle} said to wait. */
@@ -29,12 +33,18 @@ public abstract class Frontend extends Connection {
     private static final int BUDGET_GRAIN = 16 << 10;
     private static final int LARGE_REPLY = 256 << 10;
     private static final int REPLY_OVERHEAD = 64;
+    private static final int MOST_KEPT_INPUT = 2 << 20;
+
+    /** How many bytes of requests have been taken. */
+    long position;
 
     private final Clients clients;
     private final Window window = new Window();
     private final Gathering gathering = new Gathering(loop, this::wake);
     private @Nullable Reply first;
     private @Nullable Reply last;
+    // The position from which all requests are reads whose bytes are still in the input.
+    private long readsFrom;
     private long earlyBytes;
     private long budgeted;
     private int runs;
@@ -65,6 +75,14 @@ public abstract class Frontend extends Connection {
     protected abstract byte[] protocolError(String cause);
 
     protected abstract byte[] tooManyClients();
+
+    /** Returns whether the request that {@link #take} has just started only reads, so that it may be withdrawn. */
+    protected boolean tookRead() {
+        return false;
+    }
+
+    /** Runs when reads have been withdrawn, so that {@link #take} will next see an earlier request. */
+    protected void forgetPartialRequest() {}
 
     /** Runs after each run of {@link #take}, when the bytes are no longer good. */
     protected void taken() {}
@@ -137,6 +155,10 @@ public abstract class Frontend extends Connection {
                 if (next == NOT_YET) {
                     break;
                 }
+                // One that was answered on the spot may have been queued in a transaction.
+                boolean waits = last != null && last.position == position && last.early == null;
+                position += next - at;
+                readsFrom = waits && holds == 0 && tookRead() ? readsFrom : position;
                 at = next;
                 requests++;
                 unsent = first == null ? unsentBytes() : unsent;
@@ -159,6 +181,48 @@ public abstract class Frontend extends Connection {
         return holds == 0 && !awaitingIdle && window.isOpen(unsent + earlyBytes);
     }
 
+    @Override
+    protected final int bytesToKeep() {
+        // A client that has one request open cannot be ahead of itself.
+        boolean pipelines = first != null && first.next != null && !ending && position - readsFrom < MOST_KEPT_INPUT;
+        readsFrom = first != null && pipelines ? Math.max(readsFrom, first.position) : position;
+        return (int) (position - readsFrom);
+    }
+
+    /** Withdraws a read and all after it, if its reply would only wait in memory that is short. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean withdraw(Reply reply) {
+        long ahead = unsentBytes() + (reply == first ? 0 : earlyBytes);
+        if (reply.position < readsFrom
+                || ending
+                || window.allows(ahead)
+                || !clients.budget.isTight(ahead)
+                || !unconsume((int) (position - reply.position))) {
+            return false;
+        }
+        position = reply.position;
+        forgetPartialRequest();
+        last = null;
+        for (Reply kept = first; kept != null && kept != reply; kept = kept.next) {
+            last = kept;
+        }
+        if (last == null) {
+            first = null;
+        } else {
+            last.next = null;
+        }
+        for (Reply later = reply, next; later != null; later = next) {
+            earlyBytes -= later.early == null ? 0 : later.early.length + REPLY_OVERHEAD;
+            next = later.next;
+            later.early = null;
+            later.next = null;
+            later.withdrawn = true;
+        }
+        awaitingIdle = false;
+        paused = true;
+        return true;
+    }
+
     final void reserve(Reply reply) {
         if (last == null) {
             first = reply;
@@ -172,6 +236,10 @@ public abstract class Frontend extends Connection {
     @SuppressWarnings("ReferenceEquality")
     final void complete(Reply reply, byte[] bytes, int from, int end) {
         window.answered(reply.requestBytes, end - from);
+        if (reply.withdrawn || (end - from > BUDGET_GRAIN && withdraw(reply))) {
+            wake();
+            return;
+        }
         // Asked before it is copied: many clients may be given one large reply in a single turn.
         if (end - from > LARGE_REPLY && !shut && !evicted) {
             budgeted += end - from;
@@ -219,6 +287,7 @@ public abstract class Frontend extends Connection {
             consumeInput();
             wake();
         }
+        dropSpentInput();
         if (!inputEnded && channel.isActive()) {
             channel.config().setAutoRead(!paused || ending);
         }

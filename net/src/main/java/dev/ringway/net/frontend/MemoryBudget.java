@@ -22,6 +22,11 @@ public final class MemoryBudget {
         return new MemoryBudget(Runtime.getRuntime().maxMemory() / 4);
     }
 
+    /** Returns whether memory is short enough that it is better to ask for a reply again than to keep it. */
+    synchronized boolean isTight(long oneClientsBytes) {
+        return Math.max(total, oneClientsBytes) > limit / 4;
+    }
+
     synchronized void update(Frontend client, long bytes) {
         Long before = bytes == 0 ? holders.remove(client) : holders.put(client, bytes);
         total += bytes - (before == null ? 0 : before);

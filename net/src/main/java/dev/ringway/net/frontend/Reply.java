@@ -12,6 +12,12 @@ public class Reply {
     final int requestBytes;
     final int run;
 
+    /** Where its request starts, among all the bytes that the client has sent. */
+    final long position;
+
+    /** Whether its request was put back, to be taken again. */
+    boolean withdrawn;
+
     @Nullable
     Reply next;
 
@@ -23,6 +29,7 @@ public class Reply {
         this.client = client;
         this.requestBytes = requestBytes;
         run = client.run();
+        position = client.position;
         client.reserve(this);
     }
 

@@ -23,7 +23,8 @@ public abstract class RespFrontend extends Frontend {
     private static final AtomicLong IDS = new AtomicLong();
 
     protected final Session session;
-    private final RequestScanner scanner = new RequestScanner();
+    private RequestScanner scanner = new RequestScanner();
+    private boolean tookRead;
 
     /** {@code service} is asked each time, so that passwords can change. */
     @SuppressWarnings("this-escape") // The session only keeps it for later.
@@ -80,6 +81,7 @@ public abstract class RespFrontend extends Frontend {
             return NOT_YET;
         }
         Request request = scanner.request();
+        tookRead = false;
         return request.count() == 0 || start(request) ? end : NOT_YET;
     }
 
@@ -102,6 +104,7 @@ public abstract class RespFrontend extends Frontend {
             // Earlier replies are due in the protocol that they were asked in.
             return awaitIdle() && changeSession(command, request);
         } else {
+            tookRead = command.kind() == Command.Kind.READ;
             return handle(command, request);
         }
         return true;
@@ -123,6 +126,16 @@ public abstract class RespFrontend extends Frontend {
         reset();
         answerFromSession(command, request);
         return true;
+    }
+
+    @Override
+    protected final boolean tookRead() {
+        return tookRead;
+    }
+
+    @Override
+    protected final void forgetPartialRequest() {
+        scanner = new RequestScanner();
     }
 
     @Override

@@ -26,7 +26,15 @@ final class Window {
         return requests < MOST_REQUESTS
                 && requestBytes < MOST_REQUEST_BYTES
                 && requests * typicalReply < MOST_EXPECTED_BYTES
-                && unreadBytes < allowance;
+                && allows(unreadBytes);
+    }
+
+    int unanswered() {
+        return requests;
+    }
+
+    boolean allows(long unreadBytes) {
+        return unreadBytes < allowance;
     }
 
     boolean isBlockedBy(long unreadBytes) {

@@ -95,14 +95,34 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
         } finally {
             consuming = false;
         }
-        if (consumed == bytes.size()) {
+        dropSpentInput();
+    }
+
+    protected final void dropSpentInput() {
+        Bytes bytes = input;
+        if (bytes == null || consuming) {
+            return;
+        }
+        int spent = consumed - bytesToKeep();
+        if (spent == bytes.size()) {
             input = null;
             consumed = 0;
             loop.giveBack(bytes);
-        } else if (consumed >= bytes.size() - consumed) {
-            bytes.removeFirst(consumed);
-            consumed = 0;
+        } else if (spent >= bytes.size() - spent) {
+            bytes.removeFirst(spent);
+            consumed -= spent;
         }
+    }
+
+    /** Returns how many of the bytes that were consumed last may yet be {@linkplain #unconsume put back}. */
+    protected int bytesToKeep() {
+        return 0;
+    }
+
+    /** Puts back bytes that were kept, and returns true, unless {@link #consume} is running. */
+    protected final boolean unconsume(int bytes) {
+        consumed -= consuming ? 0 : bytes;
+        return !consuming;
     }
 
     /** Returns the memory that unconsumed input takes. */

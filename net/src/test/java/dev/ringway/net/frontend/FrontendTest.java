@@ -23,8 +23,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -158,6 +161,40 @@ class FrontendTest {
             Await.until("it is cut off", () -> clients.counts().failed() == 1);
             small.write(request.substring(90_000));
             assertThat(small.readValue()).isEqualTo("s".repeat(100_000));
+        }
+    }
+
+    @Test
+    void readsThatBringMoreThanTheBudgetAreTakenAgainAsTheClientCatchesUp() throws IOException {
+        clients = new Clients(Limits.DEFAULT, new MemoryBudget(24 << 20));
+        try (RespClient client = start()) {
+            // Small replies open the window wide. The large ones then come out of order, before half a request.
+            client.pipeline(Collections.nCopies(100, List.of("ping")));
+            String last = frame("getrange", "z", 0, 1);
+            client.write(IntStream.range(0, 80)
+                            .mapToObj(at -> frame("getrange", at % 10, at * 7 % 5, at % 3 == 0 ? 1 : 1_000_000))
+                            .collect(Collectors.joining())
+                    + last.substring(0, 20));
+            for (int at = 0; at < 80; at++) {
+                assertThat(client.readValue().equals(("" + at % 10).repeat(at % 3 == 0 ? 1 : 1_000_000)))
+                        .as("reply %d", at)
+                        .isTrue();
+            }
+            client.write(last.substring(20));
+            client.endOutput();
+            assertThat(client.readToEnd()).isEqualTo("$1\r\nz\r\n");
+        }
+    }
+
+    @Test
+    void aWriteIsNeverTakenAgainNorAReadBeforeIt() throws IOException {
+        clients = new Clients(Limits.DEFAULT, new MemoryBudget(64 << 20));
+        try (RespClient client = start()) {
+            client.pipeline(Collections.nCopies(100, List.of("ping")));
+            client.write("getrange a 50 1000000\r\n".repeat(30) + "setrange a 0 1\r\n");
+            IntStream.range(0, 30).forEach(at -> client.readValue());
+            assertThat(client.readValue()).isEqualTo("a");
+            assertThat(clients.requests.sum()).isEqualTo(131);
         }
     }
 

@@ -16,6 +16,7 @@ final class KeyCount {
 
     private CompletableFuture<Void> counting = CompletableFuture.completedFuture(null);
     private OptionalLong keys = OptionalLong.empty();
+    private long beganAt;
     private long countedAt;
     private long tookMillis;
     private long dueAt;
@@ -26,18 +27,19 @@ final class KeyCount {
      * @param eager whether to count in any case, as long as that is quick
      */
     CompletableFuture<Void> refresh(Backend backend, Routing routing, boolean eager) {
-        long began = Monotonic.millis();
+        long now = Monotonic.millis();
         boolean quick = tookMillis < QUICK_MILLIS;
-        if (counting.isDone() && (began >= dueAt || (eager && quick))) {
+        if (counting.isDone() && (now >= dueAt || (eager && quick))) {
             counting = new CompletableFuture<>();
-            new Census(backend, routing.scope(), Page.Query.of(Page.Action.COUNT), reply -> take(began, reply)).start();
+            beganAt = now;
+            new Census(backend, routing.scope(), Page.Query.of(Page.Action.COUNT), this::take).start();
         }
-        return quick ? counting : CompletableFuture.completedFuture(null);
+        return quick && now - beganAt < QUICK_MILLIS ? counting : CompletableFuture.completedFuture(null);
     }
 
-    private void take(long began, byte[] reply) {
+    private void take(byte[] reply) {
         long now = Monotonic.millis();
-        tookMillis = now - began;
+        tookMillis = now - beganAt;
         Frame count = new Frame(reply);
         if (count.isError()) {
             dueAt = now + QUICK_MILLIS + tookMillis;
