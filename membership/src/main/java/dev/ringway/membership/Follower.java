@@ -170,7 +170,7 @@ public final class Follower implements MapFeed, AutoCloseable {
             try {
                 read();
                 unread = false;
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
                 unread = true;
                 hinted.set(true);
                 throw e;

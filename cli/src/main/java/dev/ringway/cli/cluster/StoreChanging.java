@@ -9,7 +9,6 @@ import dev.ringway.cluster.Roster;
 import dev.ringway.cluster.Roster.Member;
 import dev.ringway.cluster.StoreChange;
 import dev.ringway.cluster.Throttle;
-import dev.ringway.formats.InputException;
 import dev.ringway.membership.Cluster;
 import dev.ringway.membership.StoreCluster;
 import dev.ringway.membership.StoreProposal;
