@@ -31,7 +31,7 @@ figure { flex: 1 1 24rem; }
 .facts { display: grid; grid-template-columns: repeat(auto-fit, minmax(10rem, 1fr)); gap: 1rem; }
 .value { font-size: 1.8rem; font-weight: 650; line-height: 1.2; }
 ul { margin: 0; padding-left: 1.2rem; }
-#stale { position: sticky; top: 0; margin-bottom: 1rem; padding: .6rem 1.2rem; border-radius: 10px; background: var(--orange); color: #1b2028; }
+#stale { position: fixed; inset: 0 0 auto; z-index: 1; padding: .3rem 1rem; text-align: center; background: var(--orange); color: #1b2028; }
 #stale:not([hidden]) ~ * { opacity: .5; }
 summary { margin: .6rem 0; color: var(--muted); cursor: pointer; }
 

@@ -125,6 +125,19 @@ class StoreChangeCommandTest {
     }
 
     @Test
+    void noChangeOfAddressesEndsByAdvisingToEmptyTheLastCopies() throws IOException {
+        List.of("a", "b", "c", "d").forEach(this::stop);
+        Path servers = map.resolveSibling("servers.csv");
+        Files.writeString(servers, Files.readString(servers).replace(",h:", ",moved:"));
+        assertFailed(cluster("apply", "--servers", servers), "Keep their data folders");
+        assertThat(store.map().storeChange()).isEmpty();
+
+        assertThat(cluster("replace", "a", "a", "--address", "moved:1").err())
+                .contains("Keep whatever the old one holds");
+        assertFailed(cluster("replace", "b", "b", "--address", "moved:2"), "without a, b");
+    }
+
+    @Test
     void aRepeatResumesAndOnlyARepairTakesOver() {
         cluster("add", "h:5", "--rack", "east", "--no-wait").text();
         long begun = underWay().begun();

@@ -6,6 +6,8 @@ import io.scalecube.cluster.ClusterImpl;
 import io.scalecube.cluster.ClusterMessageHandler;
 import io.scalecube.cluster.Member;
 import io.scalecube.cluster.membership.MembershipEvent;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +97,7 @@ public final class Gossip implements Suspects, AutoCloseable {
         spreading.setDaemon(true);
         spreading.start();
         try {
+            requireOwnHostName();
             gossip.swim.startAwait();
         } catch (RuntimeException e) {
             gossip.closed = true;
@@ -102,6 +105,15 @@ public final class Gossip implements Suspects, AutoCloseable {
             throw e;
         }
         return gossip;
+    }
+
+    // scalecube looks the name up whatever its transport, and logs a stack trace if that fails.
+    private static void requireOwnHostName() {
+        try {
+            LOG.debug("This machine is {}", InetAddress.getLocalHost());
+        } catch (UnknownHostException e) {
+            throw new IllegalStateException("this machine's host name does not resolve: " + e.getMessage());
+        }
     }
 
     private void receive(byte[] message) {

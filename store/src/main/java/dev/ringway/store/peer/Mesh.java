@@ -12,6 +12,7 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.util.collection.LongObjectHashMap;
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -124,7 +125,11 @@ public final class Mesh implements Network {
         } catch (IOException | IllegalArgumentException e) {
             loop.execute(() -> {
                 calling.remove(member.id());
-                report(member.id(), "cannot be reached: " + e.getMessage());
+                // The resolver words a failure differently once it has cached it, and each wording would be logged.
+                report(
+                        member.id(),
+                        "cannot be reached: "
+                                + (e instanceof UnknownHostException ? "its host is unknown" : e.getMessage()));
             });
         }
     }

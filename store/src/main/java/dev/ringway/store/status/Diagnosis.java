@@ -215,6 +215,10 @@ public final class Diagnosis {
                 .collect(Collectors.toSet());
         Predicate<Member> counts =
                 member -> holders.contains(member.id()) || map.storeChange().isEmpty();
+        List<String> absent = names(counts.and(is(State.AWAITED)).and(member -> silences.containsKey(member.id())));
+        if (!absent.isEmpty()) {
+            problems.add(new Problem(are(absent) + "not up yet", "If that lasts, see why in the log.", true));
+        }
         List<String> starting = names(counts.and(is(State.NOT_READY)));
         if (!starting.isEmpty()) {
             problems.add(new Problem(are(starting) + "not ready", "That lasts while a node starts or stops.", true));
@@ -232,8 +236,8 @@ public final class Diagnosis {
         return roster.members().stream()
                 .filter(member -> answers.containsKey(member.id()))
                 .max(Comparator.comparingLong(this::epochOf))
-                .map(newest -> "Clients are served, but no planned change can finish. Of the nodes that answer, "
-                        + newest.name() + " has the newest, of epoch " + epochOf(newest) + ". ")
+                .map(newest -> "No planned change can finish. Of the nodes that answer, " + newest.name()
+                        + " has the newest, of epoch " + epochOf(newest) + ". ")
                 .orElse("");
     }
 
@@ -284,7 +288,11 @@ public final class Diagnosis {
     }
 
     public Verdict verdict() {
-        if (slotsDown > 0) {
+        // A node that has just started cannot tell, before it has heard the others.
+        boolean tooEarly = silences.isEmpty()
+                && !names(is(State.AWAITED)).isEmpty()
+                && problems.stream().allMatch(Problem::passing);
+        if (slotsDown > 0 && !tooEarly) {
             return Verdict.DOWN;
         }
         return problems.isEmpty() ? Verdict.OK : Verdict.DEGRADED;

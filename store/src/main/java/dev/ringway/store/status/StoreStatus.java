@@ -86,7 +86,7 @@ public final class StoreStatus implements Report {
         blocks.add(new Block.Notes(
                 "Problems",
                 diagnosis.problems().stream()
-                        .map(problem -> problem.what() + ". " + problem.advice())
+                        .map(problem -> problem.what().replaceFirst("^the ", "The ") + ". " + problem.advice())
                         .toList()));
         blocks.add(new Block.Notes(
                 "Warnings",

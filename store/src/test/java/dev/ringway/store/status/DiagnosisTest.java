@@ -3,8 +3,13 @@ package dev.ringway.store.status;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringway.cluster.Change;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Roster;
+import dev.ringway.cluster.Seating;
+import dev.ringway.cluster.StoreEdits;
+import dev.ringway.cluster.StoreEdits.Goal;
+import dev.ringway.cluster.Throttle;
 import dev.ringway.placement.Topology;
 import dev.ringway.plan.Planner;
 import dev.ringway.plan.SlotTable;
@@ -14,9 +19,11 @@ import dev.ringway.store.client.InfoText;
 import dev.ringway.store.status.Diagnosis.State;
 import dev.ringway.store.status.Diagnosis.Verdict;
 import dev.ringway.testing.Fuzz;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -118,6 +125,49 @@ class DiagnosisTest {
     void whenNoNodeAnswersEverySlotIsDown() {
         assertThat(diagnosis().slotsDown()).isEqualTo(SlotTable.SLOTS);
         assertThat(HtmlRenderer.render(new StoreStatus(diagnosis()).page())).contains("0 of 5");
+    }
+
+    @Test
+    void aNodeThatHasJustStartedBlamesNoOther() {
+        answer("ready:0\nsettling:1\nsuspects:1,2,4,5\nawaited:1,2,4,5", 3);
+        assertThat(headline()).isEqualTo("Degraded: c is not ready; the nodes are connecting.");
+
+        answer("", 1, 2, 4, 5);
+        answer("settling:1\nsuspects:2\nawaited:2", 3);
+        assertThat(TextRenderer.render(new StoreStatus(diagnosis()).page(), 10))
+                .startsWith("Degraded: the nodes are connecting.")
+                .doesNotContain("not heard");
+
+        answer("suspects:2", 3);
+        assertThat(headline()).contains("b is not heard by every node");
+    }
+
+    @Test
+    void aNodeIsDownOnceAnyOtherHasHeardItOrHasWaitedLongEnough() {
+        answer("suspects:5\nawaited:5", 1, 2, 3, 4);
+        assertThat(new StoreStatus(new Diagnosis(MAP, answers, Map.of(5L, "refused"))).headline())
+                .startsWith("Degraded: e is not up yet");
+        answer("suspects:5\nsettling:1", 1);
+        assertThat(headline()).startsWith("Degraded: e is down");
+    }
+
+    @Test
+    void theLastNodeCountsItselfAsUp() {
+        answer("ready:0\nsuspects:1,2,3,4", 5);
+        assertThat(HtmlRenderer.render(new StoreStatus(diagnosis()).page())).contains("1 of 5");
+    }
+
+    @Test
+    void anAbortNamesWhatIsUndone() {
+        Change change = new Change.Weight("a", 2);
+        Goal goal = new Goal(change.applyTo(TABLE), change.describe(), Set.of(), Set.of());
+        Seating begun = new Seating(StoreEdits.begin(MAP, goal, Throttle.AUTO, Instant.EPOCH));
+        int slot = begun.unsettled().findFirst().orElseThrow();
+        Seating joint = new Seating(begun.step(List.of(), List.of(slot)).orElseThrow());
+        ClusterMap flipped =
+                joint.step(List.of(new Seating.Copied(slot, 2, 0)), List.of()).orElseThrow();
+        Diagnosis aborted = new Diagnosis(StoreEdits.abort(flipped, Instant.EPOCH), answers, Map.of());
+        assertThat(TextRenderer.render(new StoreStatus(aborted).page(), 10)).contains("Undoing weight a=2, since");
     }
 
     @Test
