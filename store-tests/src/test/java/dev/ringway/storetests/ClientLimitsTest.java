@@ -74,6 +74,16 @@ class ClientLimitsTest {
                     .doesNotContain("127.1.0.1");
         }
         RealClientsTest.countEachKeyOnce(STORE);
+        try (RespClient stale = STORE.clusterClient(2);
+                RespClient client = STORE.client(2)) {
+            assertThat(stale.text("flushall")).startsWith("-ERR a node has no address for cluster clients");
+            STORE.kill(1);
+            Await.until(
+                    "the next node has the shard",
+                    () -> client.text("cluster", "nodes").contains("myself,master"));
+        } finally {
+            up();
+        }
     }
 
     @Test

@@ -40,7 +40,7 @@ final class ClusterView {
     static List<Shard> shards(Backend backend, Routing routing) {
         Collection<Listing> nodes = backend.directory().get().all();
         ClusterAddresses addresses = backend.clusterAddresses();
-        if (nodes.stream().anyMatch(addresses::hasNone)) {
+        if (addresses.anyLacksOne(backend.directory().get())) {
             List<Server> servers = nodes.stream()
                     .map(node -> server(backend, node, node.address()))
                     .sorted(Comparator.comparing((Server server) -> !server.up).thenComparingLong(Server::member))

@@ -39,6 +39,13 @@ final class Walks {
 
     /** Starts a command, or throws a {@link Refusal}. Returns true. */
     static boolean start(StoreFrontend client, Command command, Request request) {
+        Backend backend = client.backend;
+        // The shares would not add up to the store. See ClusterView.
+        if (client.routing.isClusterClient()
+                && backend.clusterAddresses().anyLacksOne(backend.directory().get())) {
+            throw new Refusal("ERR a node has no address for cluster clients, so send " + command
+                    + " to an address that CLUSTER SLOTS gives now");
+        }
         Walks walks = new Walks(client);
         switch (command) {
             case SCAN -> walks.scan(new RequestArguments(request));

@@ -38,13 +38,13 @@ public final class ClusterAddresses {
         return known.containsKey(member);
     }
 
-    /** Returns whether the node has said that it has no second address, by naming the one in the map. */
-    public boolean hasNone(Listing node) {
-        return node.address().equals(known.get(node.member().id()));
+    /** Returns whether any node has said that it has no second address, by naming the one in the map. */
+    public boolean anyLacksOne(Directory directory) {
+        return directory.all().stream().anyMatch(node -> node.address().equals(of(node)));
     }
 
     /** Returns the node's address for cluster clients, if it has named one. */
     public @Nullable Address of(Listing node) {
-        return hasNone(node) ? null : known.get(node.member().id());
+        return known.get(node.member().id());
     }
 }

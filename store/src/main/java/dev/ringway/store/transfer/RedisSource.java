@@ -45,8 +45,9 @@ public final class RedisSource implements AutoCloseable {
                 seed.attempt(link -> info(link, "server")).map(InfoText::fields);
         hasInfo = about.isPresent();
         isStore = "ringway".equals(about.orElse(Map.of()).get("server_name"));
-        // Any node of a Ringway store serves all its keys.
-        clustered = !isStore && seed.attempt(RedisSource::isInCluster);
+        // Any node of a Ringway store serves all its keys, except at its address for cluster clients.
+        boolean whole = isStore && !"cluster".equals(about.orElse(Map.of()).get("address_kind"));
+        clustered = !whole && seed.attempt(RedisSource::isInCluster);
     }
 
     /** Returns a section of {@code INFO}, unless that command is renamed or denied. */
