@@ -5,6 +5,7 @@ cache:
   redis: true
   distribution: ring
   hash_tag: "{}"
+  cache: true
   auto_eject_hosts: true
   timeout: 400
   miss_lease: 100

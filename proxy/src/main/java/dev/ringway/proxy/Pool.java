@@ -27,6 +27,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,6 +38,7 @@ import org.slf4j.LoggerFactory;
 final class Pool {
     private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
     private static final long CHECK_MILLIS = 1000;
+    private static final long ROLE_MILLIS = 100;
 
     private final Fleet fleet;
     private final Routing routing;
@@ -47,16 +50,27 @@ final class Pool {
     private volatile boolean closed;
 
     /** Reads the first map, and starts to check the servers. */
-    Pool(PoolConfig config, Surroundings surroundings, MemoryBudget budget, Function<String, Home> homes) {
+    Pool(
+            PoolConfig config,
+            Surroundings surroundings,
+            MemoryBudget budget,
+            Function<String, Home> homes,
+            BooleanSupplier fileIsBehind) {
         fleet = new Fleet(surroundings, config.redis() ? new RedisDialect() : new MemcachedDialect(), config);
         routing = new Routing(fleet);
         changes = new Changes(routing);
         clients = new Clients(config.listening().limits(), budget);
         fromFile = config.placement() == null ? null : new FileSteps(changes, config.placement());
         fromHome = config.map() == null ? null : new HomeSteps(changes, homes.apply(config.map()));
+        if (fromFile != null) {
+            routing.setStanding(() -> fileIsBehind.getAsBoolean() ? Routing.Standing.UNSURE : Routing.Standing.GOOD);
+        }
         fleet.board().start();
-        surroundings.later(CHECK_MILLIS, this::pingServers);
-        surroundings.later(CHECK_MILLIS, this::followNames);
+        every(CHECK_MILLIS, Server::ping);
+        every(CHECK_MILLIS, Recovery::followName);
+        if (config.cache()) {
+            every(ROLE_MILLIS, Server::checkRole);
+        }
     }
 
     PoolConfig config() {
@@ -67,18 +81,13 @@ final class Pool {
         return routing.routes().servers();
     }
 
-    private void pingServers() {
-        if (!closed) {
-            servers().forEach(Server::ping);
-            fleet.surroundings().later(CHECK_MILLIS, this::pingServers);
-        }
-    }
-
-    private void followNames() {
-        if (!closed) {
-            servers().forEach(Recovery::followName);
-            fleet.surroundings().later(CHECK_MILLIS, this::followNames);
-        }
+    private void every(long millis, Consumer<Server> check) {
+        fleet.surroundings().later(millis, () -> {
+            if (!closed) {
+                servers().forEach(check);
+                every(millis, check);
+            }
+        });
     }
 
     /** Completes when it knows which servers it may use. */
@@ -101,20 +110,19 @@ final class Pool {
             Files.setAttribute(Path.of(side.address().host()), "unix:mode", side.mode());
         }
         LOG.info(
-                "{}: listening on {} for {}, {}; {}",
+                "{}: listening on {} for {}{}; {}",
                 config().name(),
                 side.address(),
                 config().redis() ? "Redis" : "memcached",
-                config().cache() ? "as a cache" : "which is no cache",
+                config().cache() ? ", as a cache" : "",
                 routing.routes().map().placement());
     }
 
     /** Returns why these settings cannot be taken while it runs. This may block. */
     Optional<String> objection(PoolConfig next) {
         if (!fixedSettings(next).equals(fixedSettings(config()))) {
-            return Optional.of(
-                    "listen, backlog, reuseport, tcpkeepalive, redis, redis_db, map and whether it is a cache"
-                            + " change only with a restart");
+            return Optional.of("listen, backlog, reuseport, tcpkeepalive, redis, redis_db, map and cache"
+                    + " change only with a restart");
         }
         Placement target = next.placement();
         return target == null ? Optional.empty() : changes.objection(target);
@@ -140,6 +148,13 @@ final class Pool {
         }
     }
 
+    /** Notes that the process has been paused, and has read its config file since. */
+    void resume() {
+        if (fromFile != null) {
+            fromFile.resume();
+        }
+    }
+
     PoolView view() {
         return new PoolView(routing, clients.counts(), changes.sweeps(), fromHome == null || fromHome.isRegistered());
     }
@@ -160,7 +175,7 @@ final class Pool {
             listener.close();
         }
         clients.dismiss();
-        servers().forEach(Server::closePrivateLinks);
+        servers().forEach(server -> server.closePrivateLinks("the proxy is stopping"));
     }
 
     /** Waits for the requests in flight, and then leaves the servers and the map's home. */

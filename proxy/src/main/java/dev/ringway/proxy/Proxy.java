@@ -49,6 +49,7 @@ public final class Proxy implements AutoCloseable {
     private final ProxyConfig.Source source;
     private final Options options;
     private final Surroundings surroundings;
+    private final ConfigWatch watch;
     private final MemoryBudget budget = new MemoryBudget(Runtime.getRuntime().maxMemory() / 8);
     private final Endpoints endpoints = new Endpoints(this::views);
     private volatile List<Pool> pools = List.of();
@@ -61,6 +62,7 @@ public final class Proxy implements AutoCloseable {
         this.source = source;
         this.options = options;
         surroundings = new Surroundings(options.threads());
+        watch = new ConfigWatch(source.file(), surroundings, this::reloadIfChanged, () -> pools.forEach(Pool::resume));
     }
 
     /**
@@ -79,7 +81,7 @@ public final class Proxy implements AutoCloseable {
             proxy.close();
             throw e;
         }
-        new ConfigWatch(source.file(), proxy.surroundings, proxy::reloadIfChanged).start();
+        proxy.watch.start();
         return proxy;
     }
 
@@ -159,9 +161,9 @@ public final class Proxy implements AutoCloseable {
         List<Pool> kept = new ArrayList<>();
         List<Runnable> edits = new ArrayList<>();
         for (PoolConfig next : config.pools()) {
-            Pool pool = pools.stream()
-                    .filter(running -> running.config().name().equals(next.name()))
-                    .findFirst()
+            // By its address first, so that it can be renamed.
+            Pool pool = running(each -> each.listening().address(), next)
+                    .or(() -> running(PoolConfig::name, next))
                     .orElse(null);
             if (pool == null) {
                 added.add(next);
@@ -182,14 +184,21 @@ public final class Proxy implements AutoCloseable {
         stopAll(removed);
     }
 
-    // Those that are no cache go first, so that their databases are known before any cache deletes a key.
+    private Optional<Pool> running(Function<PoolConfig, Object> property, PoolConfig like) {
+        return pools.stream()
+                .filter(pool -> property.apply(pool.config()).equals(property.apply(like)))
+                .findFirst();
+    }
+
+    // Pools without cache: true go first, so that their databases are known before any cache deletes a key.
     private List<Pool> startAll(List<PoolConfig> configs) throws IOException {
         List<Pool> started = new ArrayList<>();
         try {
             for (boolean cache : List.of(false, true)) {
                 configs.stream()
                         .filter(config -> config.cache() == cache)
-                        .forEach(config -> started.add(new Pool(config, surroundings, budget, options.homes())));
+                        .forEach(config ->
+                                started.add(new Pool(config, surroundings, budget, options.homes(), watch::isBehind)));
                 CompletableFuture.allOf(started.stream().map(Pool::probed).toArray(CompletableFuture<?>[]::new))
                         .join();
             }

@@ -231,17 +231,27 @@ class ChangeTest {
     }
 
     @Test
-    void aMemcachedThatWillNotListItsKeysIsFlushedBeforeItGainsAny() {
+    void aMemcachedThatWillNotListItsKeysGainsNoneUntilItIsEmptyAndIsNeverFlushed() {
         List<Server> servers = rig.servers(2, () -> Server.memcached("-X"));
-        Protocol.MEMCACHED.setAll(rig.client(servers.get(1)), KEYS, "stale");
-        Rig.Running proxy = rig.proxy("change_step: 0\n" + Rig.list(servers.subList(0, 1)));
-        proxy.write("change_step: 0\n" + Rig.list(servers));
-        proxy.awaitMetric("epoch", "", 4);
+        RespClient direct = rig.client(servers.get(1));
+        Protocol.MEMCACHED.setAll(direct, KEYS, "theirs");
+        init(servers.subList(0, 1));
+        Rig.Running proxy = follower(Protocol.MEMCACHED);
+
+        cluster.commit(Proposal.of(cluster.map(), new Change.Add(node(servers.get(1)))), Duration.ZERO);
+        Await.until(
+                "it says why",
+                () -> cluster.state().awaited().get(0).details().get("change").contains("refuses to list its keys"));
+        assertThat(Protocol.MEMCACHED.getAll(direct, KEYS)).containsOnly("theirs");
         assertThat(Protocol.MEMCACHED.getAll(proxy.client(), KEYS)).containsOnlyNulls();
+
+        servers.get(1).restart();
+        Await.until(
+                "the change is done", () -> cluster.advance().map().handover().isEmpty());
     }
 
     @Test
-    void aPoolThatIsNoCacheDoesNotStartOnAMapThatHasStrandedItsKeys() throws Exception {
+    void aPoolWithoutCacheTrueDoesNotStartOnAMapThatHasStrandedItsKeys() throws Exception {
         List<Server> servers = rig.servers(2, Server::redis);
         init(servers.subList(0, 1));
         Protocol.REDIS.setAll(rig.client(servers.get(0)), KEYS, "v");
@@ -254,7 +264,7 @@ class ChangeTest {
     }
 
     @Test
-    void aPoolThatIsNoCacheRefusesToStrandKeysButFollowsAFailover() {
+    void aPoolWithoutCacheTrueRefusesToStrandKeysButFollowsAFailover() {
         List<Server> servers = rig.servers(3, Server::redis);
         String settings = "redis: true\n" + Rig.list(servers.subList(0, 2));
         Rig.Running proxy = rig.proxy(settings);

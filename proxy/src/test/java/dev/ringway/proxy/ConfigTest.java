@@ -62,7 +62,7 @@ class ConfigTest {
             redis_auth hunter2: x              | unknown setting 'redis_auth'
             timeout: soon                      | whole number
             redis: yes                         | true or false
-            cache: false                       | always a cache
+            cache: maybe                       | true or false
             redis_auth: hunter2                | needs redis: true
             client_auth: ""                    | cannot be empty
             listen_tls: {certificate: a.crt}   | both a certificate and its key
@@ -80,12 +80,20 @@ class ConfigTest {
     @Test
     void aCacheThatSharesADatabaseWithAPoolThatIsNoneIsRunAsNone() {
         String other = "beta:\n  listen: 127.0.0.1:1\n  redis: true\n  redis_db: 3\n  servers: [127.0.0.1:6379:1]\n";
-        assertThat(parse(EVERY_SETTING + other).pools()).noneMatch(PoolConfig::cache);
-        assertThat(parse(EVERY_SETTING + other.replace("db: 3", "db: 4"))
-                        .pools()
-                        .get(0)
-                        .cache())
+        String cache = EVERY_SETTING + "  cache: true\n";
+        assertThat(parse(cache + other).pools()).noneMatch(PoolConfig::cache);
+        assertThat(parse(cache + other.replace("db: 3", "db: 4")).pools().get(0).cache())
                 .isTrue();
+    }
+
+    @Test
+    void onlyAWrittenSettingMakesACacheAndTheCheckSaysWhatItWouldAdd() {
+        for (String text : List.of(EVERY_SETTING, "p:\n  listen: h:1\n  miss_lease: 9\n  servers: [h:2:1]\n")) {
+            assertThat(parse(text).pools()).noneMatch(PoolConfig::cache);
+            assertThat(parse(text).notes()).anyMatch(note -> note.contains("With cache: true"));
+            assertThat(parse(text + "  cache: true\n").pools()).allMatch(PoolConfig::cache);
+            assertThat(parse(text + "  cache: false\n").notes()).noneMatch(note -> note.contains("cache: true"));
+        }
     }
 
     @Test

@@ -195,7 +195,7 @@ class FailureTest {
     }
 
     @Test
-    void aPoolThatIsNoCacheInventsNoMissDeletesNothingAndSendsNoWriteTwice() {
+    void aPoolWithoutCacheTrueInventsNoMissDeletesNothingAndSendsNoWriteTwice() {
         start(Protocol.REDIS, "redis: true\n", rig.servers(3, this::snapshotting));
         String counter = its.get(0);
         client.call("SET", counter, 0);

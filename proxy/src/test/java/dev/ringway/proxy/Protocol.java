@@ -15,7 +15,7 @@ enum Protocol {
     }
 
     String setting() {
-        return this == REDIS ? "redis: true\ncache: true\n" : "";
+        return this == REDIS ? "redis: true\ncache: true\n" : "cache: true\n";
     }
 
     /** Returns whether it was acknowledged. */
@@ -64,6 +64,23 @@ enum Protocol {
         String value = client.readLine();
         client.readLine();
         return value;
+    }
+
+    /** Lists the keys of a server. */
+    List<String> keys(RespClient server) {
+        if (this == REDIS) {
+            return ((List<?>) server.call("KEYS", "*"))
+                    .stream().map(String::valueOf).toList();
+        }
+        server.write("lru_crawler metadump hash\r\n");
+        List<String> keys = new ArrayList<>();
+        for (String line; !(line = server.readLine()).equals("END"); ) {
+            if (!line.startsWith("key=")) {
+                return keys(server); // It is busy with another list.
+            }
+            keys.add(line.substring("key=".length(), line.indexOf(' ')));
+        }
+        return keys;
     }
 
     /** Returns the seconds that a key has left, or -1 for no end. */

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Proxies that share nothing but their servers, and judge them differently. */
 class SeveralProxiesTest {
@@ -59,13 +60,14 @@ class SeveralProxiesTest {
         }
     }
 
-    @Test
-    void whatOneProxyAloneCannotReachIsServedByNone() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whatOneProxyAloneCannotReachIsServedByNone(boolean cache) {
         Protocol redis = Protocol.REDIS;
         List<Server> servers = rig.servers(3, this::redisWithUsers);
         Server victim = servers.get(0);
-        Rig.Running a = proxyAs("a", EJECTS + Rig.list(servers));
-        Rig.Running b = proxyAs("b", EJECTS + Rig.list(servers));
+        Rig.Running a = proxyAs("a", "cache: " + cache + "\n" + EJECTS + Rig.list(servers));
+        Rig.Running b = proxyAs("b", "cache: " + cache + "\n" + EJECTS + Rig.list(servers));
         RespClient first = a.client();
         RespClient second = b.client();
         List<String> its = a.keysOf(victim, KEYS);
@@ -85,6 +87,7 @@ class SeveralProxiesTest {
             assertThat(redis.getAll(second, its)).doesNotContain("old", "from a");
             return back;
         });
+        assertThat(redis.getAll(first, its)).containsOnly(cache ? null : "from b");
         awaitNoNotices(redis, servers);
     }
 

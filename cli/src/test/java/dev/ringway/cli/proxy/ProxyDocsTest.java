@@ -120,7 +120,7 @@ class ProxyDocsTest {
                 .runShell(folder);
         RespClient client = own(new RespClient(port));
         IntStream.range(0, 100).forEach(key -> client.call("SET", key, "v"));
-        assertThat((Long) own(new RespClient(joining.port())).call("DBSIZE")).isPositive();
+        assertThat((Long) own(new RespClient(joining.port())).call("DBSIZE")).isGreaterThan(1);
     }
 
     @Test

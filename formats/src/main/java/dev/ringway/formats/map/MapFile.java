@@ -34,11 +34,6 @@ public final class MapFile {
         return write(map, Optional.of(checksum));
     }
 
-    /** The same as {@link Placement#equals}. */
-    public static boolean isSamePlacement(Placement a, Placement b) {
-        return a.equals(b);
-    }
-
     private static byte[] write(ClusterMap map, Optional<String> checksum) {
         return Documents.object(json -> {
             json.writeNumberProperty("format", FORMAT);

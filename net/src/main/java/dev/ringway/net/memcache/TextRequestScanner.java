@@ -52,6 +52,9 @@ public final class TextRequestScanner {
             return INCOMPLETE;
         }
         split(bytes, from, newline);
+        if (isHttp()) {
+            throw new ProtocolException("CLIENT_ERROR this port speaks the memcached protocol, not HTTP");
+        }
         long data = dataBytes();
         if (data > maxBytes) {
             throw new ProtocolException("SERVER_ERROR object too large for cache");
@@ -96,6 +99,15 @@ public final class TextRequestScanner {
         request.verbatim = tidy;
         request.quiet = false;
         request.fault = plain && (end - from <= LONGEST_LINE || request.verb.retrieves()) ? null : BAD_FORMAT;
+    }
+
+    // A web page can make a browser post to this port, with commands in the body.
+    private boolean isHttp() {
+        int last = request.count - 1;
+        return request.verb == Verb.UNKNOWN
+                && last >= 0
+                && (Bytes.startsWith(request.bytes, request.start(last), request.end(last), "HTTP/")
+                        || request.text(0).equalsIgnoreCase("host:"));
     }
 
     // Data is passed over even after a faulty line, as long as its length can be read.

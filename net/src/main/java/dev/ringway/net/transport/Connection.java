@@ -173,7 +173,7 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
     }
 
     /** Asks for {@link #beforeFlush} and {@link #afterFlush} at the end of this turn. */
-    protected final void wake() {
+    public final void wake() {
         if (!due) {
             due = true;
             loop.atTurnEnd(this);

@@ -8,7 +8,6 @@ import dev.ringway.placement.Placement;
 import dev.ringway.proxy.route.Routes;
 import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.server.Fleet;
-import dev.ringway.proxy.server.Server;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -68,7 +67,7 @@ public final class Changes {
     /** Takes the first map. */
     synchronized void start(ClusterMap given, Runnable held) {
         ClusterMap map = fleet.config().cache() ? given : settled(given);
-        if (!fleet.config().cache()) {
+        if (fleet.config().keepsKeysInPlace()) {
             refuseStrandedKeys(given, map.placement());
         }
         Routes routes = new Routes(map, fleet);
@@ -91,16 +90,22 @@ public final class Changes {
                 .ifPresent(node -> {
                     throw new InputException(
                             fleet.config().name(),
-                            "it is no cache, and the map's last change has stranded keys on " + node
+                            "the map's last change has stranded keys on " + node
                                     + "; undo the change, move the keys, or set cache: true if they may be lost");
                 });
     }
 
     /** Returns why the pool would refuse to go to a placement. This may block. */
     public Optional<String> objection(Placement target) {
-        return fleet.config().cache()
-                ? Optional.empty()
-                : Stranding.objection(fleet, routing.routes().map().placement(), target);
+        Placement now = routing.routes().map().placement();
+        return fleet.config().keepsKeysInPlace()
+                ? Stranding.objection(fleet, now, target)
+                : routing.leftovers().lost().stream()
+                        .flatMap(earlier -> Moves.regainer(earlier, now, target).stream())
+                        .findFirst()
+                        .map(node ->
+                                node + " would take back keys of which it has old values, too many to list. If none"
+                                        + " of its items is needed, restart that memcached and then the proxy");
     }
 
     /**
@@ -121,9 +126,15 @@ public final class Changes {
         if (cache && !inStep) {
             cleaning.suspendGainers(before.map(), next);
         }
+        routing.leftovers().giveBack(next);
+        if (!cache
+                && !fleet.config().redis()
+                && !Moves.gainers(map.placement(), before.map().placement()).isEmpty()) {
+            routing.leftovers().leave(before.map().placement());
+        }
         routing.setRoutes(next);
         fleet.start();
-        before.servers().forEach(Server::closePrivateLinks);
+        before.servers().forEach(server -> server.closePrivateLinks("the pool's servers have changed"));
         boolean ends =
                 !inStep || before.map().handover().filter(Handover::isLastStep).isPresent();
         drained = CompletableFuture.allOf(drained, drain(before));
@@ -132,13 +143,14 @@ public final class Changes {
                     if (cache && ends) {
                         cleaning.cleanSources(before, map.placement());
                     }
+                    routing.leftovers().giveBack(routing.routes()); // With what was written meanwhile.
                     dropOtherServers(next);
                     prepare(next, held);
                 },
                 fleet.surroundings());
     }
 
-    // Nothing moves in a pool that is no cache, so it needs no steps.
+    // Only a cache deletes keys ahead of a change, so no other pool needs its steps.
     private static ClusterMap settled(ClusterMap map) {
         Placement target = map.handover().map(Handover::to).orElse(map.placement());
         return new ClusterMap(map.cluster(), map.epoch(), target, Optional.empty(), Optional.empty(), List.of());

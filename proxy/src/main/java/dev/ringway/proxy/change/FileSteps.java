@@ -2,7 +2,6 @@ package dev.ringway.proxy.change;
 
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Handover;
-import dev.ringway.formats.map.MapFile;
 import dev.ringway.placement.Placement;
 import dev.ringway.proxy.server.Fleet;
 import java.time.Duration;
@@ -40,14 +39,21 @@ public final class FileSteps {
         goOn();
     }
 
+    /** Notes that the proxy has been paused, so that others may have gone through a change that it is still in. */
+    public synchronized void resume() {
+        changes.routing().setLate(map.handover().isPresent());
+    }
+
     private void goOn() {
         Handover open = map.handover().orElse(null);
         if (open == null) {
-            if (!MapFile.isSamePlacement(map.placement(), wanted)) {
+            if (!map.placement().equals(wanted)) {
                 LOG.info("{}: changing to {}", fleet.config().name(), wanted);
                 boolean inSteps = fleet.config().cache()
                         && wanted.keyHash().equals(map.placement().keyHash());
                 take(inSteps ? map.begin(wanted, Duration.ZERO, Instant.now()) : map.next(wanted), inSteps);
+            } else {
+                changes.routing().setLate(false);
             }
         } else if (held && rested) {
             take(map.advance(Instant.now()), true);
@@ -55,7 +61,7 @@ public final class FileSteps {
         } else if (!held
                 && open.step() == Handover.Step.PREPARE
                 && !open.aborted()
-                && !MapFile.isSamePlacement(open.to(), wanted)) {
+                && !open.to().equals(wanted)) {
             // It may be waiting for a server that will never come.
             take(map.abort(Instant.now()), true);
         }

@@ -36,7 +36,7 @@ public final class HomeSteps implements AutoCloseable {
         PoolConfig config = fleet.config();
         Registration registration = Registration.participant(ThisProcess.uniqueName())
                 .withDetail("proxy", config.name() + " on " + config.listening().address())
-                .withVeto(config.cache() ? "" : Stranding.NO_CACHE);
+                .withVeto(config.keepsKeysInPlace() ? Stranding.STRANDS : "");
         absence = new Absence(fleet.board(), System.nanoTime());
         onlyWatches = home.isReadOnlyCopy();
         try {

@@ -1,7 +1,6 @@
 package dev.ringway.proxy.change;
 
 import dev.ringway.cluster.ClusterMap;
-import dev.ringway.formats.map.MapFile;
 import dev.ringway.hash.SplitMix;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
@@ -30,11 +29,8 @@ final class Moves {
         Set<Node> gainers = new HashSet<>();
         Optional<LongStream> ends = ends(from, to);
         if (ends.isPresent()) {
-            ends.get()
-                    .filter(end ->
-                            !from.ownerAt(end).address().equals(to.ownerAt(end).address()))
-                    .forEach(end -> gainers.add(to.ownerAt(end)));
-        } else if (!MapFile.isSamePlacement(from, to)) {
+            ends.get().filter(end -> !isSame(from, to, end)).forEach(end -> gainers.add(to.ownerAt(end)));
+        } else if (!from.equals(to)) {
             to.topology().nodes().stream().filter(Node::isActive).forEach(gainers::add);
         }
         return gainers;
@@ -43,9 +39,26 @@ final class Moves {
     /** Returns whether any key goes to a node that has both another name and another address. */
     static boolean movesKeys(Placement from, Placement to) {
         return !from.keyHash().equals(to.keyHash())
-                || ends(from, to)
-                        .orElseGet(() -> LongStream.range(0, SAMPLES).map(SplitMix::mix))
-                        .anyMatch(position -> !isHeir(from.ownerAt(position), to.ownerAt(position)));
+                || positions(from, to).anyMatch(position -> !isHeir(from.ownerAt(position), to.ownerAt(position)));
+    }
+
+    /** Returns a node to which the change from {@code now} gives keys that it had in an earlier placement. */
+    static Optional<Node> regainer(Placement earlier, Placement now, Placement next) {
+        if (!earlier.keyHash().equals(next.keyHash()) || !now.keyHash().equals(next.keyHash())) {
+            return gainers(now, next).stream().findAny();
+        }
+        return LongStream.concat(positions(earlier, next), positions(now, next))
+                .filter(position -> isSame(earlier, next, position) && !isSame(now, next, position))
+                .mapToObj(next::ownerAt)
+                .findAny();
+    }
+
+    private static boolean isSame(Placement one, Placement other, long position) {
+        return one.ownerAt(position).address().equals(other.ownerAt(position).address());
+    }
+
+    private static LongStream positions(Placement from, Placement to) {
+        return ends(from, to).orElseGet(() -> LongStream.range(0, SAMPLES).map(SplitMix::mix));
     }
 
     static boolean isHeir(Node before, Node after) {

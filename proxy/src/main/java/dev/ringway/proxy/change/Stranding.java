@@ -14,9 +14,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 
-/** Whether a change would cut a pool that is no cache off from some of its keys. */
+/** Whether a change would cut a Redis pool without {@code cache: true} off from some of its keys. */
 final class Stranding {
-    static final String NO_CACHE = "it is no cache, and keys that moved would be stranded on their old servers";
+    static final String STRANDS = "keys that moved would be stranded on their old servers";
 
     private static final int SAMPLED_KEYS = 10_000;
 
@@ -25,13 +25,12 @@ final class Stranding {
     /** Returns why the change is refused. A name may move to a new address, as after a failover. This may block. */
     static Optional<String> objection(Fleet fleet, Placement from, Placement to) {
         if (Moves.movesKeys(from, to)) {
-            return Optional.of(NO_CACHE + "; if they may be lost, set cache: true and restart");
+            return Optional.of(STRANDS + "; if they may be lost, set cache: true and restart");
         }
         for (Node moved : to.topology().nodes()) {
             Node old = from.topology().contains(moved.name()) ? from.topology().node(moved.name()) : moved;
             if (!old.address().equals(moved.address()) && hasKeys(fleet, old) && !hasKeys(fleet, moved)) {
-                return Optional.of("it is no cache, and " + old + " has keys at " + old.address() + " but none at "
-                        + moved.address());
+                return Optional.of(old + " has keys at " + old.address() + " but none at " + moved.address());
             }
         }
         return Optional.empty();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pool's settings. Times are in milliseconds. Exactly one of {@code placement} and {@code map} is set.
  *
- * @param cache whether its data may be deleted, and reported missing unseen
+ * @param cache whether any key in its servers' ranges may be deleted, and reported missing unseen
  * @param map the home of the map that the pool follows
  */
 public record PoolConfig(
@@ -25,6 +25,11 @@ public record PoolConfig(
         Failing failing,
         Changing changing,
         int missLease) {
+
+    /** Returns whether a change that moves keys is refused, as they would be lost. memcached's may just miss. */
+    public boolean keepsKeysInPlace() {
+        return redis && !cache;
+    }
 
     /** The side that clients see. {@code mode} holds a Unix socket's permission bits, or 0 to leave them. */
     public record Listening(

@@ -35,11 +35,7 @@ final class PoolReader {
         redis = settings.flag("redis", false);
         map = givenMap == null && settings.has("map") ? settings.place("map") : givenMap;
         placement = map == null ? pool.placement() : null;
-        boolean implied = !redis || settings.flag("auto_eject_hosts", false);
-        cache = settings.flag("cache", implied);
-        if (implied && !cache) {
-            throw settings.field("cache").error("a pool of memcached or with auto_eject_hosts is always a cache");
-        }
+        cache = settings.flag("cache", false);
         for (String name : List.of("redis_auth", "redis_user")) {
             if (!redis && settings.has(name)) {
                 throw settings.field(name).error("'" + name + "' needs redis: true");
@@ -51,27 +47,25 @@ final class PoolReader {
         return cache;
     }
 
-    /** Returns the Redis databases that its servers list names, each as an address and a number. */
+    /** Returns the databases that its servers list names, each as an address and a number. */
     List<String> databases() {
         int database = settings.number("redis_db", 0, 0);
-        return placement == null || !redis
+        return placement == null
                 ? List.of()
                 : placement.topology().nodes().stream()
-                        .map(node -> node.address().replace("localhost:", "127.0.0.1:") + ", database " + database)
+                        .map(node -> node.address().replace("localhost:", "127.0.0.1:")
+                                + (redis ? ", database " + database : ""))
                         .toList();
     }
 
     void stopBeingACache(String database) {
         cache = false;
-        notes.add("it shares " + database + " with a pool that is no cache, so it is run as none: it deletes nothing"
-                + " and ejects no server. Give it another redis_db, or set cache: true on both");
+        notes.add("it shares " + database + " with a pool without cache: true, so its own cache: true is not used."
+                + " Give it " + (redis ? "another redis_db" : "other servers") + ", or set cache: true on both");
     }
 
     /** Call once, and before {@link #notes}. */
     PoolConfig read() {
-        if (settings.has("miss_lease") && !cache) {
-            throw settings.field("miss_lease").error("'miss_lease' needs a pool that is a cache; set cache: true");
-        }
         noteDifferences();
         return new PoolConfig(
                 pool.name(),
@@ -82,7 +76,7 @@ final class PoolReader {
                 listening(),
                 connecting(),
                 new PoolConfig.Failing(
-                        cache && settings.flag("auto_eject_hosts", false),
+                        ejects(),
                         settings.number("server_failure_limit", 2, 1),
                         Math.min(LONGEST_RETRY, settings.number("server_retry_timeout", LONGEST_RETRY, 1)),
                         settings.number("stand_in_ttl", 10, 1)),
@@ -112,10 +106,29 @@ final class PoolReader {
         if (settings.number("server_retry_timeout", 1, 1) > LONGEST_RETRY) {
             notes.add("server_retry_timeout is cut to " + LONGEST_RETRY + " ms: probes cost clients nothing");
         }
-        if (cache && settings.flag("auto_eject_hosts", false)) {
+        if (ejects()) {
             notes.add(
-                    "auto_eject_hosts moves only the failed server's keys, and deletes what it missed when it returns");
+                    cache
+                            ? "auto_eject_hosts moves only the failed server's keys, and deletes what it missed when it returns"
+                            : "with auto_eject_hosts, the next server takes writes that replace or delete a whole key, and"
+                                    + " hands them back. A write that builds on any other key, such as "
+                                    + (redis ? "INCR or SET NX" : "incr or add")
+                                    + ", gets an error until its server returns");
         }
+        if (!settings.has("cache") && (ejects() || !redis)) {
+            notes.add(
+                    "cache is not set, so the proxy deletes only keys that clients replace or delete. With cache: true, "
+                            + (ejects() ? "a stand-in would take any write, " : "")
+                            + (redis ? "reads would miss while a server is down, the servers could change, " : "")
+                            + "and any key that may be old would be deleted, other programs' keys too");
+        }
+        if (!cache && settings.has("stand_in_ttl")) {
+            notes.add("stand_in_ttl is used only with cache: true; keys on a stand-in keep their own expiry");
+        }
+    }
+
+    private boolean ejects() {
+        return settings.flag("auto_eject_hosts", false);
     }
 
     private PoolConfig.Listening listening() {

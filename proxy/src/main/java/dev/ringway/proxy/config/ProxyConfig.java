@@ -45,7 +45,7 @@ public record ProxyConfig(List<PoolConfig> pools, List<String> notes) {
                 boolean follows = pool == null || pool.equals(each.name());
                 readers.add(new PoolReader(each, file.toAbsolutePath().resolveSibling(""), follows ? map : null));
             }
-            protectPoolsThatAreNoCache(readers);
+            protectOtherPools(readers);
             List<PoolConfig> configs = readers.stream().map(PoolReader::read).toList();
             Set<Address> taken = new HashSet<>();
             for (int i = 0; i < pools.size(); i++) {
@@ -60,7 +60,7 @@ public record ProxyConfig(List<PoolConfig> pools, List<String> notes) {
     }
 
     // Cleaning a cache's ranges would take with it the keys of any pool in the same database.
-    private static void protectPoolsThatAreNoCache(List<PoolReader> pools) {
+    private static void protectOtherPools(List<PoolReader> pools) {
         Set<String> kept = new HashSet<>();
         pools.stream().filter(pool -> !pool.isCache()).forEach(pool -> kept.addAll(pool.databases()));
         for (PoolReader pool : pools) {

@@ -25,7 +25,6 @@ public final class MemcachedClient extends Frontend {
     // Clients choose their commands by the version.
     private static final String VERSION = "1.6.18";
     private static final int MOST_BYTES_BEFORE_AUTH = 4096;
-    private static final long LONGEST_RELATIVE_SECONDS = 30 * 24 * 60 * 60;
     private static final Silence ALL = (reply, from, to) -> true;
     private static final Silence MISSES = (reply, from, to) -> Bytes.startsWith(reply, from, to, "EN");
     private static final Silence SUCCESSES = (reply, from, to) -> Bytes.startsWith(reply, from, to, "HD");
@@ -117,13 +116,27 @@ public final class MemcachedClient extends Frontend {
             return Retrievals.fill(plan, request, this::shortLife);
         }
         byte[] key = request.key(1);
-        Part part = plan.add(key, 0, key.length, writes(request) ? Access.WRITE : Access.READ);
+        Part part = plan.add(key, 0, key.length, access(request));
         if (part == null) {
             return null;
         }
         part.setMiss(request.verb() == Verb.MG || request.verb() == Verb.ME ? metaMiss(request) : null);
         request.addTo(part.frame(), part.isLent() ? this::shortLife : null);
         return plan;
+    }
+
+    private static Access access(TextRequest request) {
+        boolean plain = request.flag('C') == 0 && request.flag('I') == 0;
+        boolean replaces = switch (request.verb()) {
+            case SET, DELETE -> true;
+            case MD -> plain && request.flag('x') == 0;
+            case MS ->
+                plain
+                        && (request.flag('M') == 0
+                                || request.text(request.flag('M')).equalsIgnoreCase("MS"));
+            default -> false;
+        };
+        return replaces ? Access.REPLACE : writes(request) ? Access.WRITE : Access.READ;
     }
 
     private static boolean writes(TextRequest request) {
@@ -157,7 +170,7 @@ public final class MemcachedClient extends Frontend {
 
     private long shortLife(long expiry) {
         int cap = dispatcher.config().failing().standInSeconds();
-        long left = expiry > LONGEST_RELATIVE_SECONDS ? expiry - System.currentTimeMillis() / 1000 : expiry;
+        long left = expiry > Item.LONGEST_RELATIVE_SECONDS ? expiry - System.currentTimeMillis() / 1000 : expiry;
         return expiry == 0 || left > cap ? cap : expiry;
     }
 
@@ -198,6 +211,16 @@ public final class MemcachedClient extends Frontend {
         if (!request.isQuiet() || request.verb().isMeta()) {
             send(Bytes.of(line + "\r\n"));
         }
+    }
+
+    @Override
+    protected long keptBytes() {
+        return dispatcher.keptBytes();
+    }
+
+    @Override
+    protected void closed() {
+        dispatcher.close();
     }
 
     @Override

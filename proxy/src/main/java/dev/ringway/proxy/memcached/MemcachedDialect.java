@@ -8,12 +8,14 @@ import dev.ringway.net.wire.ProtocolException;
 import dev.ringway.proxy.config.PoolConfig;
 import dev.ringway.proxy.server.Control;
 import dev.ringway.proxy.server.Dialect;
+import dev.ringway.proxy.server.HintStore;
+import dev.ringway.proxy.server.Identity;
 import dev.ringway.proxy.server.NoticeStore;
+import dev.ringway.proxy.server.Rollbacks;
 import dev.ringway.proxy.server.Sweep;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,9 @@ public final class MemcachedDialect implements Dialect {
     private static final byte[] LIST_KEYS = Bytes.of("lru_crawler metadump hash\r\n");
     private static final int MOST_DOOMED_BYTES = 32 << 20;
     private static final int BYTES_PER_KEY = 24;
+    private static final byte[] STATS = Bytes.of("stats\r\n");
+
+    private final HintStore hints = new MemcachedHints();
 
     @Override
     public Framer newFramer() {
@@ -42,14 +47,35 @@ public final class MemcachedDialect implements Dialect {
         return List.of(VERSION);
     }
 
-    // memcached restarts empty, or with exactly what it had.
     @Override
-    public String identity(List<byte[]> replies) throws IOException {
+    public Identity identity(List<byte[]> replies) throws IOException {
         String words = Control.words(replies.get(0));
         if (!words.startsWith("VERSION")) {
             throw new Control.Refusal("it does not answer as memcached does: " + words);
         }
-        return "";
+        // The meta commands took their present form in 1.6.10.
+        return new Identity("", false, "", !words.matches("VERSION 1\\.([0-5]\\.|6\\.\\d\\b).*"));
+    }
+
+    @Override
+    public boolean isCrowded(byte[] reply) {
+        return Bytes.startsWith(reply, 0, reply.length, "ERROR Too many open connections");
+    }
+
+    @Override
+    public @Nullable Rollbacks rollbacks() {
+        return null;
+    }
+
+    @Override
+    public HintStore hints() {
+        return hints;
+    }
+
+    // It makes one list at a time, so a trial could hold up another proxy's sweep.
+    @Override
+    public List<byte[]> sweepTrial() {
+        return List.of();
     }
 
     @Override
@@ -64,11 +90,7 @@ public final class MemcachedDialect implements Dialect {
 
     @Override
     public byte[] delete(byte[] key) {
-        String text = Bytes.text(key, 0, key.length);
-        return Bytes.of(
-                text.chars().anyMatch(character -> " \r\n\0".indexOf(character) >= 0)
-                        ? "md " + Base64.getEncoder().encodeToString(key) + " b\r\n"
-                        : "delete " + text + "\r\n");
+        return Item.delete(text(key));
     }
 
     @Override
@@ -94,7 +116,7 @@ public final class MemcachedDialect implements Dialect {
         for (boolean whole = false; !whole; ) {
             String line = startListing(control, sweep);
             if (!line.startsWith("key=") && !line.startsWith("END")) {
-                flushInstead(control, sweep, line);
+                requireEmpty(control, line);
                 return;
             }
             List<byte[]> doomed = new ArrayList<>();
@@ -126,9 +148,14 @@ public final class MemcachedDialect implements Dialect {
         }
     }
 
-    private static void flushInstead(Control control, Sweep sweep, String refusal) throws IOException {
-        if (!sweep.isUrgent() || !text(control.call(Bytes.of("flush_all\r\n"))).startsWith("OK")) {
-            throw new IOException("it refuses to list its keys: " + Control.words(Bytes.of(refusal)));
+    private static void requireEmpty(Control control, String refusal) throws IOException {
+        boolean empty = false;
+        for (String line = text(control.call(STATS)); line.startsWith("STAT "); line = text(control.read())) {
+            empty |= line.strip().equals("STAT curr_items 0");
+        }
+        if (!empty) {
+            throw new Control.Refusal("it refuses to list its keys (" + Control.words(Bytes.of(refusal))
+                    + "), and some may be old. If none of its items is needed, restart it");
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.ringway.proxy.memcached;
 
-import dev.ringway.net.wire.Bytes;
 import dev.ringway.net.wire.ProtocolException;
 import dev.ringway.proxy.notice.Entry;
 import dev.ringway.proxy.server.Control;
@@ -14,15 +13,12 @@ import java.util.stream.Collectors;
 
 /** Notices as the lines of one item, which changes by compare-and-set. */
 final class MemcachedNotices implements NoticeStore {
-    private static final byte[] READ = Bytes.of("gets " + Entry.KEY + "\r\n");
+    private static final byte[] READ = Item.gets(Entry.KEY);
     private static final int MOST_TRIES = 20;
-
-    /** {@code version} is empty if there is no item, and 0 on a server that runs without compare-and-set. */
-    private record Item(String version, List<Entry> entries) {}
 
     @Override
     public CompletableFuture<List<Entry>> read(Asker server) {
-        return item(server).thenApply(Item::entries);
+        return item(server).thenApply(MemcachedNotices::entries);
     }
 
     @Override
@@ -37,15 +33,16 @@ final class MemcachedNotices implements NoticeStore {
 
     private static CompletableFuture<Item> item(Asker server) {
         return server.ask(READ).thenApply(reply -> {
-            List<String> lines = Bytes.text(reply, 0, reply.length).lines().toList();
-            String first = lines.get(0);
-            if (!first.equals("END") && !first.startsWith("VALUE ")) {
+            Item item = Item.of(reply);
+            if (!item.exists() && !item.head().equals("END")) {
                 throw new ProtocolException(Control.words(reply));
             }
-            return new Item(
-                    first.equals("END") ? "" : first.substring(first.lastIndexOf(' ') + 1),
-                    lines.stream().flatMap(line -> Entry.parse(line).stream()).toList());
+            return item;
         });
+    }
+
+    private static List<Entry> entries(Item item) {
+        return item.data().lines().flatMap(line -> Entry.parse(line).stream()).toList();
     }
 
     private static CompletableFuture<Boolean> edit(Asker server, Consumer<Map<String, Entry>> change, int tries) {
@@ -65,16 +62,10 @@ final class MemcachedNotices implements NoticeStore {
 
     private static byte[] replace(Item item, Consumer<Map<String, Entry>> change) {
         Map<String, Entry> entries = new LinkedHashMap<>();
-        item.entries.forEach(entry -> entries.put(entry.id(), entry));
+        entries(item).forEach(entry -> entries.put(entry.id(), entry));
         change.accept(entries);
         String data = entries.values().stream().map(Entry::line).collect(Collectors.joining("\n"));
         // A negative life deletes it, and only if nobody has written meanwhile.
-        String words = " " + Entry.KEY + " 0 " + (data.isEmpty() ? -1 : Entry.KEY_SECONDS) + " " + data.length();
-        String line = switch (item.version) {
-            case "" -> "add" + words;
-            case "0" -> "set" + words;
-            default -> "cas" + words + " " + item.version;
-        };
-        return Bytes.of(line + "\r\n" + data + "\r\n");
+        return item.replace(Entry.KEY, data.isEmpty() ? -1 : Entry.KEY_SECONDS, data);
     }
 }

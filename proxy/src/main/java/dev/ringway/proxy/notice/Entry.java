@@ -2,7 +2,6 @@ package dev.ringway.proxy.notice;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringway.net.wire.Bytes;
 import java.net.URLEncoder;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -43,10 +42,6 @@ public record Entry(String id, Kind kind, long beat, String subject) {
                 ? Optional.of(new Entry(
                         parts.group(1), Kind.valueOf(parts.group(2)), Long.parseLong(parts.group(3)), parts.group(4)))
                 : Optional.empty();
-    }
-
-    public static boolean isKey(byte[] key) {
-        return key.length == KEY.length() && Bytes.startsWith(key, 0, key.length, KEY);
     }
 
     /** Returns the subject that stands for any text. */

@@ -10,11 +10,19 @@ import dev.ringway.net.wire.Bytes;
 import dev.ringway.proxy.route.Access;
 import dev.ringway.proxy.route.Part;
 import dev.ringway.proxy.route.Plan;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans for commands with keys. Six are split by server; the keys of any other must be on one. */
 final class KeyedPlans {
+    private static final Set<Command> SCRIPTS = EnumSet.of(
+            Command.EVAL, Command.EVAL_RO, Command.EVALSHA, Command.EVALSHA_RO, Command.FCALL, Command.FCALL_RO);
+    // In any unit, Redis takes it and Lua can count it.
+    private static final long LONGEST_LIFE = 9_000_000_000_000L;
+
     private KeyedPlans() {}
 
     /** Fills an empty plan and returns it, or returns null if the client must wait. */
@@ -32,7 +40,7 @@ final class KeyedPlans {
             default -> false;
         };
         Access access = command.writes()
-                ? Access.WRITE
+                ? replaces(command, request) ? Access.REPLACE : Access.WRITE
                 : miss != null && (splits || keys.length == 1) ? Access.READ : Access.INSPECT;
         Part[] partOfKey = new Part[keys.length];
         for (int i = 0; i < keys.length; i++) {
@@ -49,8 +57,30 @@ final class KeyedPlans {
         if (plan.parts().size() > 1) {
             return refuse(plan, Refusals.SPANS_SERVERS);
         }
+        if (partOfKey[0].isHinted() && (SCRIPTS.contains(command) || RedisClient.blocks(command, request))) {
+            return refuse(plan, Refusals.NEEDS_OWNER);
+        }
         partOfKey[0].frame().add(request.bytes(), request.start(), request.end());
         return plan;
+    }
+
+    // A write that failed would leave a hint with no value, which deletes the key. So anything odd counts as building.
+    private static boolean replaces(Command command, Request request) {
+        return switch (command) {
+            case DEL, UNLINK, MSET -> true;
+            case SETEX, PSETEX -> isLife(request, 2);
+            case SET ->
+                request.count() == 3
+                        || (request.count() == 5
+                                && Stream.of("ex", "px", "exat", "pxat").anyMatch(unit -> request.is(3, unit))
+                                && isLife(request, 4));
+            default -> false;
+        };
+    }
+
+    private static boolean isLife(Request request, int argument) {
+        long life = request.integer(argument).orElse(0);
+        return life > 0 && life < LONGEST_LIFE;
     }
 
     static Plan refuse(Plan plan, String error) {
@@ -73,7 +103,7 @@ final class KeyedPlans {
         };
     }
 
-    static Plan summing(Plan plan) {
+    private static Plan summing(Plan plan) {
         return plan.unlessFailed(out -> new RespWriter(out, false)
                 .integer(plan.parts().stream()
                         .mapToLong(part -> new Frame(part.reply()).integer())

@@ -5,10 +5,10 @@ import dev.ringway.net.resp.Frame;
 import dev.ringway.net.resp.Request;
 import dev.ringway.net.resp.RespWriter;
 import dev.ringway.net.wire.Bytes;
-import dev.ringway.proxy.notice.Entry;
 import dev.ringway.proxy.route.Part;
 import dev.ringway.proxy.route.Plan;
 import dev.ringway.proxy.route.Routes;
+import dev.ringway.proxy.server.OwnKeys;
 import dev.ringway.proxy.server.Server;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,12 +27,17 @@ final class PoolWidePlans {
     private static final int OWN_BITS = PLACE_BITS + CHECK_BITS;
     private static final byte[] OK = Bytes.of("+OK\r\n");
 
+    private static final byte[] FIRST_PAGE = RedisDialect.request("SCAN", "0");
+
     private PoolWidePlans() {}
 
     /** Fills an empty plan and returns it, or returns null if the client must wait. */
-    static @Nullable Plan fill(Plan plan, Command command, Request request, Routes routes) {
+    static @Nullable Plan fill(Plan plan, Command command, Request request, Routes routes, boolean resp3) {
         if (command == Command.SCAN) {
             return scan(plan, request, routes);
+        }
+        if (command == Command.DBSIZE) {
+            return count(plan);
         }
         if (command == Command.FLUSHDB || command == Command.FLUSHALL) {
             // The servers' other databases are no part of this pool.
@@ -49,14 +54,13 @@ final class PoolWidePlans {
             parts.removeIf(part -> part.fault() != null);
         }
         return switch (command) {
-            case DBSIZE -> KeyedPlans.summing(plan);
             case KEYS ->
                 plan.unlessFailed(out -> {
                     List<Frame> keys = new ArrayList<>();
                     parts.forEach(part -> keys.addAll(reachable(new Frame(part.reply()), part.server(), routes)));
                     addArray(keys, out);
                 });
-            case RANDOMKEY -> plan.unlessFailed(out -> out.add(anyKey(parts)));
+            case RANDOMKEY -> anyKey(plan, resp3);
             case SCRIPT -> request.is(1, "exists") ? plan.unlessFailed(out -> onAll(parts, out)) : plan.agreeing();
             default -> plan.agreeing();
         };
@@ -101,8 +105,7 @@ final class PoolWidePlans {
     // Leaves out what a server holds for others, as a stand-in or from an earlier map.
     private static List<Frame> reachable(Frame keys, Server server, Routes routes) {
         return keys.items().stream()
-                .filter(key ->
-                        !key.text().equals(Entry.KEY) && routes.isInRangesOf(server.address(), Bytes.of(key.text())))
+                .filter(key -> !isOwn(key) && routes.isInRangesOf(server.address(), Bytes.of(key.text())))
                 .toList();
     }
 
@@ -111,14 +114,43 @@ final class PoolWidePlans {
         items.forEach(item -> item.addTo(out));
     }
 
-    private static byte[] anyKey(List<Part> parts) {
-        List<byte[]> keys = parts.stream()
-                .map(Part::reply)
-                .filter(reply -> !new Frame(reply).isNull())
-                .toList();
-        return keys.isEmpty()
-                ? parts.get(0).reply()
-                : keys.get(ThreadLocalRandom.current().nextInt(keys.size()));
+    private static boolean isOwn(Frame key) {
+        return OwnKeys.contains(Bytes.of(key.text()));
+    }
+
+    private static @Nullable Plan count(Plan plan) {
+        KeyCount count = KeyCount.ask(plan);
+        return count == null
+                ? null
+                : plan.merging(out -> count.failure()
+                        .ifPresentOrElse(out::add, () -> new RespWriter(out, false).integer(count.total())));
+    }
+
+    // A server that draws one of the proxy's own keys offers the first of its others.
+    private static Plan anyKey(Plan plan, boolean resp3) {
+        boolean keepsKeys = plan.mayKeepOwnKeys();
+        List<Part> drawn = List.copyOf(plan.parts());
+        List<Part> pages = keepsKeys ? plan.askAlso(FIRST_PAGE) : List.of();
+        return plan.unlessFailed(out -> {
+            List<Frame> keys = new ArrayList<>();
+            for (Part part : drawn) {
+                Frame key = new Frame(part.reply());
+                if (!key.isNull() && !isOwn(key)) {
+                    keys.add(key);
+                } else if (!key.isNull() && keepsKeys) {
+                    new Frame(pages.get(part.index()).reply())
+                            .items().get(1).items().stream()
+                                    .filter(other -> !isOwn(other))
+                                    .findFirst()
+                                    .ifPresent(keys::add);
+                }
+            }
+            if (keys.isEmpty()) {
+                out.add(Misses.nil(resp3));
+            } else {
+                keys.get(ThreadLocalRandom.current().nextInt(keys.size())).addTo(out);
+            }
+        });
     }
 
     private static void onAll(List<Part> parts, Bytes out) {

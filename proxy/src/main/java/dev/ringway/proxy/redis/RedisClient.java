@@ -33,7 +33,6 @@ public final class RedisClient extends RespFrontend {
         PLAIN.removeAll(List.of(Command.SORT_RO, Command.SRANDMEMBER, Command.HRANDFIELD, Command.ZRANDMEMBER));
     }
 
-    private final Routing routing;
     private final Clients clients;
     private final Dispatcher dispatcher;
     private final Watch watch;
@@ -43,7 +42,6 @@ public final class RedisClient extends RespFrontend {
 
     public RedisClient(Loop loop, Channel channel, Clients clients, Routing routing) {
         super(loop, channel, clients, () -> service(routing));
-        this.routing = routing;
         this.clients = clients;
         dispatcher = new Dispatcher(this, routing);
         watch = new Watch(this, dispatcher);
@@ -104,7 +102,7 @@ public final class RedisClient extends RespFrontend {
     }
 
     private boolean serversSpeakResp3() {
-        return routing.fleet().dialect() instanceof RedisDialect dialect && dialect.speaksResp3();
+        return dispatcher.routes().servers().stream().allMatch(Server::isModern);
     }
 
     private @Nullable Plan plan(Command command, Request request) {
@@ -120,12 +118,12 @@ public final class RedisClient extends RespFrontend {
         } else if (command == Command.INFO) {
             return InfoPlan.fill(plan, new InfoWriter(request, clients, "standalone"), isResp3());
         } else {
-            return PoolWidePlans.fill(plan, command, request, dispatcher.routes());
+            return PoolWidePlans.fill(plan, command, request, dispatcher.routes(), isResp3());
         }
         return plan.answering(out.toArray());
     }
 
-    private static boolean blocks(Command command, Request request) {
+    static boolean blocks(Command command, Request request) {
         for (int i = 1; command.keys() == Keys.STREAMS && i < request.count(); i++) {
             if (request.is(i, "block")) {
                 return true;
@@ -152,14 +150,17 @@ public final class RedisClient extends RespFrontend {
         part.setLink(link);
         blocked = link;
         clients.countBlocked(1);
-        plan.runAlone(() -> {
+        plan.runAlone((reply, from, to) -> inputEnded && link.isBroken(), () -> {
+            if (inputEnded && link.isBroken()) {
+                end();
+            }
             blocked = null;
             clients.countBlocked(-1);
             link.setBlocking(false);
             link.giveBack();
         });
         if (inputEnded) {
-            loop.execute(this::inputEnded);
+            link.hangUp();
         }
         return true;
     }
@@ -220,7 +221,7 @@ public final class RedisClient extends RespFrontend {
         }
         if (watch.isActive()) {
             parts.forEach(watch::carry);
-            plan.runAlone(watch::clear);
+            plan.runAlone(null, watch::clear);
         } else {
             plan.run(null);
         }
@@ -242,21 +243,22 @@ public final class RedisClient extends RespFrontend {
 
     @Override
     protected long keptBytes() {
-        return transaction == null ? 0 : transaction.bytes();
+        return dispatcher.keptBytes() + (transaction == null ? 0 : transaction.bytes());
     }
 
-    // As in Redis, a blocked client that has stopped sending is taken to have gone, so that it pops nothing.
+    // Redis takes a blocked client that has stopped sending to have gone, and closes with no reply.
     @Override
     protected void inputEnded() {
         inputEnded = true;
         if (blocked != null) {
-            blocked.interrupt();
+            blocked.hangUp();
         }
     }
 
     @Override
     protected void closed() {
         inputEnded();
+        dispatcher.close();
         reset();
     }
 }

@@ -9,7 +9,11 @@ import dev.ringway.net.wire.Bytes;
 import dev.ringway.proxy.config.PoolConfig;
 import dev.ringway.proxy.server.Control;
 import dev.ringway.proxy.server.Dialect;
+import dev.ringway.proxy.server.HintStore;
+import dev.ringway.proxy.server.Identity;
 import dev.ringway.proxy.server.NoticeStore;
+import dev.ringway.proxy.server.OwnKeys;
+import dev.ringway.proxy.server.Rollbacks;
 import dev.ringway.proxy.server.Sweep;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,15 +24,31 @@ import java.util.regex.Pattern;
 /** How the proxy itself talks to Redis and Valkey. */
 public final class RedisDialect implements Dialect {
     private static final Pattern RUN_ID = Pattern.compile("run_id:(\\w+)");
+    private static final Pattern OLD = Pattern.compile("redis_version:[1-5]\\.");
     private static final byte[] PING = request("PING");
     // PEXPIRE's option LT would do, but only from Redis 7.
     private static final String SHORTEN = "local left = redis.call('pttl', KEYS[1])"
             + " if left == -1 or left > ARGV[1] * 1000 then redis.call('expire', KEYS[1], ARGV[1]) end";
 
-    private volatile boolean speaksResp3 = true;
+    private final Rollbacks rollbacks = new RedisRollbacks();
+    private final HintStore hints = new RedisHints();
 
     static byte[] request(String... arguments) {
         return new RespWriter().bulks(arguments).toArray();
+    }
+
+    /** Sends a request, and throws if it is answered with an error. */
+    static Frame call(Control server, byte[] request) throws IOException {
+        byte[] reply = server.call(request);
+        if (new Frame(reply).isError()) {
+            throw new Control.Refusal(complaint(reply));
+        }
+        return new Frame(reply);
+    }
+
+    // An unknown command is quoted with its arguments, which could be the password.
+    static String complaint(byte[] reply) {
+        return Control.words(reply).replaceFirst(", with args.*", "");
     }
 
     @Override
@@ -55,33 +75,51 @@ public final class RedisDialect implements Dialect {
         }
         requests.add(PING);
         requests.add(request("INFO", "server"));
+        requests.add(rollbacks.askRole());
         return requests;
     }
 
     @Override
-    public String identity(List<byte[]> replies) throws IOException {
-        for (byte[] reply : replies.subList(0, replies.size() - 1)) {
-            // An unknown command is quoted with its arguments, which could be the password.
-            String words = Control.words(reply).replaceFirst(", with args.*", "");
+    public Identity identity(List<byte[]> replies) throws IOException {
+        for (byte[] reply : replies.subList(0, replies.size() - 2)) {
+            String words = complaint(reply);
             if (words.startsWith("LOADING") || words.startsWith("BUSY")) {
                 throw new IOException(words);
             }
-            // As in twemproxy, a password that the server does not want is no fault.
-            if (reply[0] == '-' && !words.matches("ERR .*(without any password|no password is set).*")) {
+            // As in twemproxy, a password that the server does not want is no fault. One that cannot save still reads.
+            if (reply[0] == '-' && !words.matches("MISCONF .*|ERR .*(without any password|no password is set).*")) {
                 throw new Control.Refusal("it refuses the proxy: " + words);
             }
         }
-        String info = new Frame(replies.get(replies.size() - 1)).text();
-        if (info.matches("(?s).*redis_version:[1-5]\\..*")) {
-            speaksResp3 = false;
-        }
+        String info = new Frame(replies.get(replies.size() - 2)).text();
         Matcher id = RUN_ID.matcher(info);
-        return id.find() ? id.group(1) : "";
+        return rollbacks.withRole(
+                new Identity(
+                        id.find() ? id.group(1) : "",
+                        false,
+                        "",
+                        !OLD.matcher(info).find()),
+                replies.get(replies.size() - 1));
     }
 
-    /** Returns false once a server older than Redis 6 has been seen. */
-    boolean speaksResp3() {
-        return speaksResp3;
+    @Override
+    public boolean isCrowded(byte[] reply) {
+        return Bytes.startsWith(reply, 0, reply.length, "-ERR max number of clients");
+    }
+
+    @Override
+    public Rollbacks rollbacks() {
+        return rollbacks;
+    }
+
+    @Override
+    public HintStore hints() {
+        return hints;
+    }
+
+    @Override
+    public List<byte[]> sweepTrial() {
+        return List.of(request("SCAN", "0", "COUNT", "1"), delete(Bytes.of(OwnKeys.ASIDE)));
     }
 
     @Override
@@ -119,8 +157,12 @@ public final class RedisDialect implements Dialect {
         String cursor = "0";
         do {
             Frame reply = new Frame(control.call(request("SCAN", cursor, "COUNT", "500")));
+            if (reply.isError()
+                    && new Frame(control.call(request("DBSIZE"))).text().equals("0")) {
+                return;
+            }
             if (reply.isError()) {
-                throw new IOException("it refuses to list its keys: " + Control.words(reply.toArray()));
+                throw new Control.Refusal("it refuses to list its keys: " + complaint(reply.toArray()));
             }
             List<Frame> page = reply.items();
             cursor = page.get(0).text();

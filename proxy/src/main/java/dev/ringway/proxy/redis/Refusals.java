@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class Refusals {
     static final String SPANS_SERVERS =
             "CROSSSLOT Keys in request are on different servers; give them one hash tag to keep them together";
+    static final String NEEDS_OWNER =
+            "ERR the key's server is ejected, and its stand-in runs no scripts, WATCH or blocking commands";
     static final String NO_DESCRIPTOR =
             "ERR the proxy has too many open files to give this command a connection of its own";
 

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The commands between {@code MULTI} and {@code EXEC}. They wait here, so that each server gets its part in one piece. */
 final class Transaction {
-    private static final byte[] MULTI = RedisDialect.request("MULTI");
-    private static final byte[] EXEC = RedisDialect.request("EXEC");
+    static final byte[] MULTI = RedisDialect.request("MULTI");
+    static final byte[] EXEC = RedisDialect.request("EXEC");
     private static final int OVERHEAD = 128;
 
     private record Queued(Command command, Request request) {}

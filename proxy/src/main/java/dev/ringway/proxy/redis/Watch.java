@@ -2,8 +2,8 @@ package dev.ringway.proxy.redis;
 
 import dev.ringway.net.command.Keys;
 import dev.ringway.net.frontend.RespFrontend;
-import dev.ringway.net.resp.Frame;
 import dev.ringway.net.resp.Request;
+import dev.ringway.net.wire.Bytes;
 import dev.ringway.proxy.route.Access;
 import dev.ringway.proxy.route.Dispatcher;
 import dev.ringway.proxy.route.Part;
@@ -49,9 +49,9 @@ final class Watch {
             }
         }
         Part part = plan.parts().get(0);
-        if (plan.parts().size() > 1 || (server != null && !server.equals(part.server()))) {
+        if (part.isHinted() || plan.parts().size() > 1 || (server != null && !server.equals(part.server()))) {
             spoiled = true;
-            client.refuse(Refusals.SPANS_SERVERS);
+            client.refuse(part.isHinted() ? Refusals.NEEDS_OWNER : Refusals.SPANS_SERVERS);
             return true;
         }
         if (link == null && part.fault() == null) {
@@ -77,7 +77,7 @@ final class Watch {
                     .forEach(health -> ejected.putIfAbsent(health, health.outages()));
         }
         part.frame().add(request.bytes(), request.start(), request.end());
-        plan.runAlone(() -> spoiled |= new Frame(part.reply()).isError());
+        plan.runAlone(null, () -> spoiled |= !Bytes.startsWith(part.reply(), 0, part.reply().length, "+"));
         return true;
     }
 

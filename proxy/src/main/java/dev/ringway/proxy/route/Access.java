@@ -6,5 +6,12 @@ public enum Access {
     READ,
     /** A read that only a server can answer. */
     INSPECT,
-    WRITE
+    /** A write that may build on the key's value. */
+    WRITE,
+    /** A write that replaces or deletes the whole key, and cannot fail once it runs. */
+    REPLACE;
+
+    boolean writes() {
+        return this == WRITE || this == REPLACE;
+    }
 }

@@ -2,6 +2,7 @@ package dev.ringway.proxy.route;
 
 import dev.ringway.proxy.notice.Notice;
 import dev.ringway.proxy.server.Call;
+import dev.ringway.proxy.server.Handoff;
 import dev.ringway.proxy.server.Health;
 import dev.ringway.proxy.server.Loans;
 import dev.ringway.proxy.server.Server;
@@ -23,11 +24,26 @@ final class Detours {
     /** Returns where the key of an ejected server goes, or null if the client must wait. */
     @Nullable
     Route around(Server owner, long position, byte[] key, Access access) {
-        Route nowhere = new Route(owner, false, owner.health().cause(), null);
         List<Server> line = dispatcher.routes().succession(position);
         Server standIn = line.get(line.size() - 1);
-        if (standIn.equals(owner) || !standIn.health().isUp()) {
+        boolean serves = !standIn.equals(owner) && standIn.health().isUp();
+        Route nowhere = Route.nowhere(owner, owner.health().cause(), serves ? Route.Kind.MISSING : Route.Kind.PLAIN);
+        if (!serves) {
             return nowhere;
+        }
+        // Replicas of one primary all have the key, and none takes a write.
+        if (owner.isReplica() || standIn.isReplica()) {
+            return access.writes() ? nowhere : Route.around(owner, standIn, Route.Kind.PLAIN);
+        }
+        if (!dispatcher.config().cache()) {
+            // With hints for one key on two servers, nobody could tell which is the newer.
+            if (line.size() > 2) {
+                return nowhere;
+            }
+            if (access.writes() && !owner.health().isAnnounced()) {
+                return awaitNotice(owner) ? null : nowhere;
+            }
+            return Route.around(owner, standIn, Route.Kind.HINTED);
         }
         // Another proxy would go to the first of these that it has no notice of.
         for (Server passed : line.subList(0, line.size() - 1)) {
@@ -39,14 +55,43 @@ final class Detours {
         long epoch = dispatcher.routes().map().epoch();
         if (access == Access.READ) {
             CompletableFuture<?> cleared = loans.find(key, standIn, epoch);
-            return cleared != null && cleared.isDone() ? new Route(standIn, true, null, null) : nowhere;
+            return cleared != null && cleared.isDone() ? Route.around(owner, standIn, Route.Kind.LENT) : nowhere;
         }
         CompletableFuture<Boolean> cleared = new CompletableFuture<>();
         CompletableFuture<?> earlier = loans.lend(key, standIn, epoch, cleared);
         if (earlier == null) {
             delete(standIn, key, () -> cleared.complete(true));
         }
-        return dispatcher.mustAwait(earlier == null ? cleared : earlier) ? null : new Route(standIn, true, null, null);
+        return dispatcher.mustAwait(earlier == null ? cleared : earlier)
+                ? null
+                : Route.around(owner, standIn, Route.Kind.LENT);
+    }
+
+    /** Returns whether a request can go straight to an owner that serves without some stand-in's hints. */
+    boolean isSafeEarly(Server owner, long position, byte[] bytes, int from, int to, boolean writes) {
+        Server standIn = dispatcher.routes().standIn(position);
+        Handoff handoff = owner.handoff();
+        return !handoff.awaits(standIn)
+                || (!writes && !handoff.isAboutToCollect(standIn) && !handoff.isAway(bytes, from, to));
+    }
+
+    /** Returns where any other goes, or null if the client must wait. */
+    @Nullable
+    Route early(Server owner, long position, byte[] key, Access access) {
+        Server standIn = dispatcher.routes().standIn(position);
+        Handoff handoff = owner.handoff();
+        if (!handoff.awaits(standIn)) {
+            return Route.to(owner, Route.Kind.PLAIN);
+        }
+        if (handoff.isAboutToCollect(standIn)) {
+            dispatcher.holdBriefly();
+            return null;
+        }
+        if (access != Access.REPLACE && handoff.isAway(key, 0, key.length)) {
+            String cause = "the key's newest value is on " + standIn.name() + ", which has not handed it back";
+            return Route.nowhere(owner, cause, Route.Kind.MISSING);
+        }
+        return Route.to(owner, Route.Kind.EARLY);
     }
 
     /** Gives notice of a server and makes the client wait a little, or returns false if the notice is refused. */

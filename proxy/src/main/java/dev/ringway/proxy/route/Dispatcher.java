@@ -20,9 +20,12 @@ public final class Dispatcher {
     static final long BRIEF_MILLIS = 10;
     static final String LOST = "this proxy cannot reach the map's home, and may have an old map";
 
+    private static final String LATE = "this proxy has been paused, and is catching up with a change of the servers";
+
     final Frontend client;
     final Routing routing;
     final Detours detours = new Detours(this);
+    final HeldReplies held;
     private Routes routes;
     private boolean resp3;
     private boolean lost;
@@ -33,6 +36,17 @@ public final class Dispatcher {
         this.client = client;
         this.routing = routing;
         routes = routing.routes();
+        held = new HeldReplies(client);
+    }
+
+    /** Returns the size of the replies that wait for those of other servers. */
+    public long keptBytes() {
+        return held.bytes();
+    }
+
+    /** Lets go of them, as the client has gone. */
+    public void close() {
+        held.drop();
     }
 
     /** Begins a request. Returns false if the client must wait. */
@@ -90,8 +104,12 @@ public final class Dispatcher {
         if (lost
                 || !owner.health().isUp()
                 || owner.links(client.loop()).congestion() != null
-                || (writes && routes.counterpart(position) != null)) {
+                || (writes ? routes.counterpart(position) != null : routing.isLateFor(routes, position))
+                || (owner.handoff().isEarly() && !detours.isSafeEarly(owner, position, bytes, from, to, writes))) {
             return null;
+        }
+        if (writes) {
+            routing.leftovers.written(routes, bytes, from, to, owner);
         }
         routing.hotKeys.see(bytes, from, to);
         return owner;
@@ -121,7 +139,8 @@ public final class Dispatcher {
     /** Sends a write to the server that {@link #direct} has just given. Its key lies in the frame. */
     public Forward write(Server server, byte[] frame, int from, int to, int keyFrom, int keyTo) {
         Link link = link(server);
-        byte[] key = config().cache() ? Arrays.copyOfRange(frame, keyFrom, keyTo) : Forward.NOTHING;
+        boolean needed = config().cache() || config().missLease() > 0;
+        byte[] key = needed ? Arrays.copyOfRange(frame, keyFrom, keyTo) : Forward.NOTHING;
         Forward forward = new Forward(this, server, to - from, key, null);
         link.send(forward, frame, from, to);
         return forward;
@@ -132,17 +151,19 @@ public final class Dispatcher {
     Route route(byte[] key, Access access) {
         position = routes.position(key, 0, key.length);
         Server owner = routes.owner(position);
-        if (lost) {
-            return new Route(owner, false, LOST, null);
+        if (lost || (access != Access.REPLACE && routing.isLateFor(routes, position))) {
+            return Route.nowhere(owner, lost ? LOST : LATE, Route.Kind.PLAIN);
         }
-        Server counterpart = access == Access.WRITE ? routes.counterpart(position) : null;
-        Health.Verdict verdict = owner.health().admit(access == Access.WRITE ? key : null);
+        Health.Verdict verdict = owner.health().admit(access.writes() ? key : null);
         if (mustAwait(verdict.gate())) {
             return null;
         }
         Route route = switch (verdict.state()) {
-            case UP -> new Route(owner, false, null, null);
-            case DOWN -> new Route(owner, false, owner.health().cause(), null);
+            case UP ->
+                owner.handoff().isEarly()
+                        ? detours.early(owner, position, key, access)
+                        : Route.to(owner, Route.Kind.PLAIN);
+            case DOWN -> Route.nowhere(owner, owner.health().cause(), Route.Kind.PLAIN);
             case EJECTED -> detours.around(owner, position, key, access);
         };
         if (route == null
@@ -151,8 +172,11 @@ public final class Dispatcher {
             return null;
         }
         routing.hotKeys.see(key, 0, key.length);
-        return new Route(
-                route.server(), route.lent(), route.fault(), route.server().equals(counterpart) ? null : counterpart);
+        if (!access.writes()) {
+            return route;
+        }
+        routing.leftovers.written(routes, key, 0, key.length, owner);
+        return route.alsoDeletingAt(routes.counterpart(position));
     }
 
     /** Holds the client until the future completes, and returns whether there was anything to wait for. */
@@ -170,10 +194,15 @@ public final class Dispatcher {
         future.thenRun(() -> client.loop().execute(action));
     }
 
-    /** Returns the reply for a request that a server did not answer: the miss if there is one, or else an error. */
-    byte[] failure(String cause, byte @Nullable [] miss) {
+    /** Returns whether any read may be answered with a miss that no server gave. */
+    boolean mayMiss() {
+        return config().cache() || !config().redis();
+    }
+
+    /** Returns the reply for a request that a server did not answer: the miss if it may have one, or else an error. */
+    byte[] failure(String cause, byte @Nullable [] miss, boolean missing) {
         routing.failures.increment();
-        return miss != null && config().cache() ? miss : dialect().error(cause);
+        return miss != null && (missing || mayMiss()) ? miss : dialect().error(cause);
     }
 
     static String unknownOutcome(String cause) {

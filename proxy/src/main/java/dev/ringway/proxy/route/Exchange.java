@@ -4,6 +4,7 @@ import dev.ringway.net.frontend.Reply;
 import dev.ringway.net.wire.Bytes;
 import dev.ringway.net.wire.ProtocolException;
 import dev.ringway.proxy.server.Call;
+import dev.ringway.proxy.server.Handoff;
 import dev.ringway.proxy.server.Link;
 import dev.ringway.proxy.server.Server;
 import java.util.Arrays;
@@ -22,6 +23,7 @@ final class Exchange extends Reply {
     private final @Nullable Silence silence;
     private final Runnable done;
     private int awaited = 1;
+    private long heldBytes;
 
     Exchange(Dispatcher dispatcher, Plan plan, @Nullable Silence silence, Runnable done) {
         super(dispatcher.client, size(plan));
@@ -54,33 +56,58 @@ final class Exchange extends Reply {
                 fail(part, fault);
             }
         }
+        if (plan.patienceMillis > 0) {
+            dispatcher.client.loop().schedule(plan.patienceMillis, this::giveUp);
+        }
         arrive();
+    }
+
+    private void giveUp() {
+        plan.parts().forEach(part -> fail(part, "no reply in time"));
     }
 
     private void send(Part part) {
         Link link = part.link == null ? dispatcher.link(part.server()) : part.link;
+        if (part.hinted != null) {
+            part.hinted.handoff().visit(part.server(), link, part.uses, part.frame(), part.requests, new Sent(part));
+            return;
+        }
+        for (Part.Write write : part.writes) {
+            if (write.route().kind() == Route.Kind.EARLY) {
+                sendAside(link, part.server().handoff().beforeEarlyWrite(write.key()));
+            }
+        }
         for (int i = 1; i < part.requests; i++) {
             link.send(Call.IGNORED, Forward.NOTHING);
         }
         link.send(new Sent(part), part.frame().array(), 0, part.frame().size());
         for (Part.Write write : part.writes) {
-            int seconds = dispatcher.config().failing().standInSeconds();
-            byte[] request = write.route().lent() ? dispatcher.dialect().shortenLife(write.key(), seconds) : null;
-            if (request != null) {
-                link.send(Call.IGNORED, request);
+            if (write.route().kind() == Route.Kind.LENT) {
+                int seconds = dispatcher.config().failing().standInSeconds();
+                sendAside(link, dispatcher.dialect().shortenLife(write.key(), seconds));
             }
         }
     }
 
+    private static void sendAside(Link link, byte @Nullable [] request) {
+        if (request != null) {
+            link.send(Call.IGNORED, request);
+        }
+    }
+
     private void fail(Part part, String cause) {
+        if (part.finished) {
+            return;
+        }
         if (part.flushes && !dispatcher.isLost()) {
             part.server().health().oweAllItsRanges();
         }
-        part.setReply(dispatcher.failure(cause, part.miss));
+        part.setReply(dispatcher.failure(cause, part.miss, part.missing));
         finish(part);
     }
 
     private void finish(Part part) {
+        part.finished = true;
         for (Part.Write write : part.writes) {
             dispatcher.routing.leases.written(write.key());
             Server counterpart = write.route().counterpart();
@@ -99,15 +126,22 @@ final class Exchange extends Reply {
         routes.count(dispatcher.client.loop(), -1);
         Bytes out = dispatcher.client.loop().scratch();
         try {
-            plan.merge(out);
+            if (dispatcher.held.remove(this, heldBytes)) {
+                plan.merge(out);
+            }
         } catch (ProtocolException | IndexOutOfBoundsException | NumberFormatException e) {
             out.clear().add(dispatcher.dialect().error("a server's reply does not fit the request"));
         }
-        complete(silence != null && silence.hides(out.array(), 0, out.size()) ? out.clear() : out);
+        complete(silence != null && out.size() > 0 && silence.hides(out.array(), 0, out.size()) ? out.clear() : out);
         done.run();
     }
 
-    private final class Sent implements Call {
+    /** Lets go of the replies that have come. */
+    void dropReplies() {
+        plan.parts().forEach(part -> part.setReply(Forward.NOTHING));
+    }
+
+    private final class Sent implements Handoff.Caller {
         private final Part part;
 
         Sent(Part part) {
@@ -116,8 +150,20 @@ final class Exchange extends Reply {
 
         @Override
         public void answered(byte[] bytes, int from, int to) {
-            part.setReply(Arrays.copyOfRange(bytes, from, to));
+            if (part.finished) {
+                return;
+            }
+            if (awaited == 1 || dispatcher.held.add(Exchange.this, heldBytes, to - from)) {
+                heldBytes += awaited == 1 ? 0 : to - from;
+                part.setReply(Arrays.copyOfRange(bytes, from, to));
+            }
             finish(part);
+        }
+
+        @Override
+        public void refused(String cause) {
+            part.missing = true;
+            fail(part, cause);
         }
 
         @Override

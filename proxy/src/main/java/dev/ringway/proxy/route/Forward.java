@@ -43,7 +43,7 @@ public class Forward extends Reply implements Call {
         if (written != null) {
             server.health().owe(written);
         }
-        byte[] reply = dispatcher.failure(written == null ? cause : Dispatcher.unknownOutcome(cause), miss);
+        byte[] reply = dispatcher.failure(written == null ? cause : Dispatcher.unknownOutcome(cause), miss, false);
         finish(reply, 0, reply.length);
     }
 

@@ -1,10 +1,13 @@
 package dev.ringway.proxy.route;
 
 import dev.ringway.net.wire.Bytes;
+import dev.ringway.proxy.server.HintStore;
 import dev.ringway.proxy.server.Link;
 import dev.ringway.proxy.server.Server;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One server's share of a {@link Plan}: what to send it, and in the end its reply. */
@@ -15,6 +18,8 @@ public final class Part {
     final List<Write> writes = new ArrayList<>(0);
     int requests = 1;
     boolean lent;
+    boolean missing;
+    boolean finished;
     boolean flushes;
     int keys;
 
@@ -23,13 +28,19 @@ public final class Part {
     @Nullable
     Link link;
 
+    // The ejected server whose keys it is for, if they need hints, and what it first does with each.
+    final @Nullable Server hinted;
+    final Map<String, HintStore.Use> uses;
+
     private final Server server;
     private final @Nullable String fault;
     private final int index;
     private final Bytes frame = new Bytes(256);
     private byte[] reply = Forward.NOTHING;
 
-    Part(Server server, @Nullable String fault, int index) {
+    Part(Server server, @Nullable String fault, @Nullable Server hinted, int index) {
+        this.hinted = hinted;
+        uses = hinted == null ? Map.of() : new LinkedHashMap<>();
         this.server = server;
         this.fault = fault;
         this.index = index;
@@ -54,7 +65,16 @@ public final class Part {
         return keys;
     }
 
-    /** Returns whether its server stands in for any of them. */
+    /** Returns whether it goes to a stand-in that keeps hints, where it can neither wait nor use undeclared keys. */
+    public boolean isHinted() {
+        return hinted != null;
+    }
+
+    void use(String key, HintStore.Use use) {
+        uses.merge(key, use, (first, next) -> first == HintStore.Use.READ ? next : first);
+    }
+
+    /** Returns whether its server stands in for any of them in a cache. */
     public boolean isLent() {
         return lent;
     }
@@ -73,7 +93,7 @@ public final class Part {
         this.requests = requests;
     }
 
-    /** Gives the reply that it gets in a cache pool if its server fails. */
+    /** Gives the reply that it gets if its server fails, where a miss may be made up. */
     public void setMiss(byte @Nullable [] miss) {
         this.miss = miss;
     }

@@ -2,6 +2,7 @@ package dev.ringway.proxy.route;
 
 import dev.ringway.net.wire.Bytes;
 import dev.ringway.proxy.server.Health;
+import dev.ringway.proxy.server.HintStore.Use;
 import dev.ringway.proxy.server.Server;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,6 +21,7 @@ public final class Plan {
     private final List<Part> parts = new ArrayList<>();
     private final Map<Server, Part> sendable = new HashMap<>(8);
     private @Nullable Map<Server, Part> faulty;
+    long patienceMillis;
     private Consumer<Bytes> merge = out -> out.add(parts.get(0).reply());
 
     public Plan(Dispatcher dispatcher) {
@@ -32,24 +34,42 @@ public final class Plan {
 
     /** Routes a key, and returns the part that it belongs to. */
     public @Nullable Part add(byte[] bytes, int from, int to, Access access) {
-        Server direct = dispatcher.direct(bytes, from, to, access == Access.WRITE);
-        if (direct != null && access != Access.WRITE) {
+        Server direct = dispatcher.direct(bytes, from, to, access.writes());
+        if (direct != null && !access.writes()) {
             Part part = partFor(direct, null);
             part.keys++;
             return part;
         }
         byte[] key = Arrays.copyOfRange(bytes, from, to);
-        Route route = direct == null ? dispatcher.route(key, access) : new Route(direct, false, null, null);
+        Route route = direct == null ? dispatcher.route(key, access) : Route.to(direct, Route.Kind.PLAIN);
         if (route == null) {
             return null;
         }
-        Part part = partFor(route.server(), route.fault());
+        Part part;
+        if (route.kind() == Route.Kind.HINTED) {
+            part = visitFor(route.server(), route.owner());
+            part.use(
+                    Bytes.text(bytes, from, to),
+                    access == Access.REPLACE ? Use.REPLACE : access.writes() ? Use.CHANGE : Use.READ);
+        } else {
+            part = partFor(route.server(), route.fault());
+        }
         part.keys++;
-        part.lent |= route.lent();
-        if (access == Access.WRITE) {
+        part.lent |= route.kind() == Route.Kind.LENT;
+        part.missing |= route.kind() == Route.Kind.MISSING;
+        if (access.writes()) {
             part.writes.add(new Part.Write(key, route));
         }
         return part;
+    }
+
+    /** Gives each part a second one for the same server, with this request, and returns those. */
+    public List<Part> askAlso(byte[] frame) {
+        List<Part> more = List.copyOf(parts).stream()
+                .map(part -> append(part.server(), part.fault(), null))
+                .toList();
+        more.forEach(part -> part.frame().add(frame));
+        return more;
     }
 
     /** Adds a part for a server whatever its keys. It has a fault if the server is down. */
@@ -79,10 +99,20 @@ public final class Plan {
         return true;
     }
 
-    /** Sends every server a request that deletes all keys. One that misses it owes them; if ejected, it is excused. */
+    /**
+     * Sends every server a request that deletes all keys. In a cache, one that misses it owes them, and is excused if
+     * it is ejected. Any other pool refuses it while a server is down.
+     */
     public boolean addFlush(byte[] frame, byte[] success) {
         if (!addEverywhere(frame)) {
             return false;
+        }
+        // It would take the stand-ins' hints with it, and leave the old values.
+        for (Part part : dispatcher.config().cache() ? List.<Part>of() : parts) {
+            if (part.fault() != null) {
+                parts.retainAll(List.of(part));
+                return true;
+            }
         }
         for (Part part : parts) {
             part.flushes = true;
@@ -100,7 +130,9 @@ public final class Plan {
 
     /** Returns the part that carries another plan's part to its server. The caller joins their frames and replies. */
     public Part adopt(Part inner) {
-        Part outer = partFor(inner.server(), inner.fault());
+        Part outer =
+                inner.hinted == null ? partFor(inner.server(), inner.fault()) : visitFor(inner.server(), inner.hinted);
+        inner.uses.forEach(outer::use);
         outer.writes.addAll(inner.writes);
         outer.flushes |= inner.flushes;
         return outer;
@@ -113,7 +145,12 @@ public final class Plan {
 
     /** Returns whether a read may be answered with a miss that no server gave. */
     public boolean mayMiss() {
-        return dispatcher.config().cache();
+        return dispatcher.mayMiss();
+    }
+
+    /** Returns whether the proxy may have keys of its own on the servers. */
+    public boolean mayKeepOwnKeys() {
+        return dispatcher.config().cache() || dispatcher.config().failing().ejects();
     }
 
     private Part partFor(Server server, @Nullable String fault) {
@@ -124,16 +161,39 @@ public final class Plan {
         }
         Part part = known.get(server);
         if (part == null) {
-            part = new Part(server, fault, parts.size());
+            part = append(server, fault, null);
             known.put(server, part);
-            parts.add(part);
         }
+        return part;
+    }
+
+    // Never with the stand-in's own keys, whose writes would not be undone with a visit that is refused.
+    private Part visitFor(Server standIn, Server owner) {
+        if (dispatcher.dialect().hints().visitsSeveralKeys()) {
+            for (Part part : parts) {
+                if (owner.equals(part.hinted) && standIn.equals(part.server())) {
+                    return part;
+                }
+            }
+        }
+        return append(standIn, null, owner);
+    }
+
+    private Part append(Server server, @Nullable String fault, @Nullable Server hinted) {
+        Part part = new Part(server, fault, hinted, parts.size());
+        parts.add(part);
         return part;
     }
 
     /** Says how the reply is written once every part has its own. It must not use the request's bytes. */
     public Plan merging(Consumer<Bytes> merge) {
         this.merge = merge;
+        return this;
+    }
+
+    /** Fails the parts that have no reply by then. They must only read. */
+    public Plan within(long millis) {
+        patienceMillis = millis;
         return this;
     }
 
@@ -171,9 +231,9 @@ public final class Plan {
     }
 
     /** Runs it, and keeps the client's later requests back until {@code done} has run. */
-    public void runAlone(Runnable done) {
+    public void runAlone(@Nullable Silence silence, Runnable done) {
         dispatcher.client.hold();
-        new Exchange(dispatcher, this, null, () -> {
+        new Exchange(dispatcher, this, silence, () -> {
                     done.run();
                     dispatcher.client.release();
                 })

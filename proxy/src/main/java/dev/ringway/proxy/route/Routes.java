@@ -76,6 +76,12 @@ public final class Routes {
         return Objects.requireNonNull(byAddress.get(node.address()));
     }
 
+    /** Returns the server at the address of a node of any map, if this one has it. */
+    @Nullable
+    Server find(Node node) {
+        return byAddress.get(node.address());
+    }
+
     public long position(byte[] bytes, int from, int to) {
         return hash.hash(bytes, from, to - from);
     }
@@ -114,6 +120,18 @@ public final class Routes {
             return !line.contains(next) && line.add(next) && !next.health().isEjected();
         });
         return line;
+    }
+
+    /** Returns the server that is next after the owner, whatever the health of either. */
+    Server standIn(long position) {
+        Placement placement = map.servingAt(position);
+        Server owner = owner(position);
+        Server[] next = {owner};
+        placement.offerCandidates(position, index -> {
+            next[0] = serverOf(placement.topology().node(index));
+            return !next[0].equals(owner);
+        });
+        return next[0];
     }
 
     void count(Loop loop, int change) {

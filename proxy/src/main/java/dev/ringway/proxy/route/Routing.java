@@ -20,10 +20,13 @@ public final class Routing {
     final Fleet fleet;
     final MissLeases leases = new MissLeases();
     final HotKeys hotKeys = new HotKeys();
+    final Leftovers leftovers = new Leftovers();
     final LongAdder failures = new LongAdder();
     final LongAdder fragments = new LongAdder();
     private volatile @Nullable Routes routes;
     private volatile Supplier<Standing> standing = () -> Standing.GOOD;
+
+    private volatile boolean late;
 
     public Routing(Fleet fleet) {
         this.fleet = fleet;
@@ -49,6 +52,19 @@ public final class Routing {
 
     public void setStanding(Supplier<Standing> standing) {
         this.standing = standing;
+    }
+
+    /** Says whether other proxies may be more than a step ahead, so that no server can be trusted with a moving key. */
+    public void setLate(boolean late) {
+        this.late = late;
+    }
+
+    boolean isLateFor(Routes routes, long position) {
+        return late && routes.counterpart(position) != null;
+    }
+
+    public Leftovers leftovers() {
+        return leftovers;
     }
 
     public HotKeys hotKeys() {

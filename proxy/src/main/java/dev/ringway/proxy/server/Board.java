@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Where the proxies of a cache leave notices for each other: one key on each of the first few servers that are up. They
+ * Where the proxies of a pool leave notices for each other: one key on each of the first few servers that are up. They
  * share nothing else when they run from a config file. Thread-safe; its work is done on the first loop.
  *
  * <p>No proxy acknowledges a write that a server has missed until its {@link Notice} of that server is in force, and no
@@ -47,11 +47,9 @@ public final class Board {
         loop = fleet.surroundings().eachLoop().get(0);
     }
 
-    /** Starts to read, whenever there can be notices. A pool that is no cache has none. */
+    /** Starts to read, whenever there can be notices. */
     public void start() {
-        if (fleet.config().cache()) {
-            loop.execute(this::tick);
-        }
+        loop.execute(this::tick);
     }
 
     /** Says whether a change is under way, in which a write may owe a deletion to a second server. */
@@ -84,7 +82,7 @@ public final class Board {
 
     /** Reads the notices now, and gives those of the other proxies that run. */
     public CompletableFuture<List<Entry>> look() {
-        return fleet.config().cache()
+        return fleet.config().cache() || fleet.config().failing().ejects()
                 ? CompletableFuture.completedFuture(LOOK_PATIENCE_MILLIS)
                         .thenComposeAsync(this::read, loop)
                         .thenApply(answered -> others.live().toList())
@@ -225,6 +223,18 @@ public final class Board {
         return request -> witness.health.isUp()
                 ? witness.links(loop).shared(false).ask(request)
                 : CompletableFuture.failedFuture(new IOException(witness.health.cause()));
+    }
+
+    /** Ends this proxy's notices, once it has no requests in flight. Never fails. */
+    CompletableFuture<Void> withdrawAll() {
+        return CompletableFuture.supplyAsync(() -> List.copyOf(own.values()), loop)
+                .thenCompose(notices -> {
+                    notices.forEach(Notice::withdraw);
+                    notices.forEach(this::write);
+                    // Behind those writes, on the same links.
+                    return notices.isEmpty() ? CompletableFuture.completedFuture(true) : read(Sightings.ROUND_MILLIS);
+                })
+                .handle((answered, failure) -> null);
     }
 
     /** Leaves its notices standing, so that the next proxy cleans what this one could not. */

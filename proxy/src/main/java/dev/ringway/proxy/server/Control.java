@@ -7,7 +7,6 @@ import dev.ringway.net.transport.Loop;
 import dev.ringway.net.transport.Transport;
 import dev.ringway.net.wire.Bytes;
 import dev.ringway.net.wire.ProtocolException;
-import dev.ringway.proxy.notice.Entry;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelHandlerContext;
@@ -36,7 +35,7 @@ public final class Control implements AutoCloseable {
     private final Socket socket;
     private final BlockingQueue<byte[]> replies = new LinkedBlockingQueue<>();
     private volatile String loss = "it closed the connection";
-    private String identity = "";
+    private Identity identity = Identity.UNKNOWN;
     private int patience = LEAST_PATIENCE_MILLIS;
 
     /** The server is alive, and will not serve this proxy as it is set up. */
@@ -95,16 +94,14 @@ public final class Control implements AutoCloseable {
         return new Dialer(address, known.resolved(), tls);
     }
 
-    String identity() {
+    public Identity identity() {
         return identity;
     }
 
-    /** Returns the database that it has reached, whatever the address, or null if the server does not say. */
-    @Nullable
+    /** Returns a name for the database that it has reached. If the server says who it is, any address gives the same. */
     String database() {
-        return identity.isEmpty()
-                ? null
-                : identity + "/" + fleet.config().connecting().database();
+        return (identity.run().isEmpty() ? dialer.resolved() : identity.run()) + "/"
+                + fleet.config().connecting().database();
     }
 
     /** Sends a request, and returns the first reply. */
@@ -112,7 +109,8 @@ public final class Control implements AutoCloseable {
         return callAll(List.of(request)).get(0);
     }
 
-    private List<byte[]> callAll(List<byte[]> requests) throws IOException {
+    /** Sends requests that each get one reply. */
+    public List<byte[]> callAll(List<byte[]> requests) throws IOException {
         Bytes all = new Bytes();
         requests.forEach(all::add);
         loop.execute(() -> socket.send(all));
@@ -141,7 +139,10 @@ public final class Control implements AutoCloseable {
 
     /** Runs a sweep to its end. */
     public void sweep(Sweep sweep) throws IOException {
-        requireCache();
+        if (!fleet.config().cache()) {
+            throw new IllegalStateException("only a cache is swept");
+        }
+        refuseKeptDatabase();
         try {
             fleet.dialect().sweep(this, sweep);
         } catch (ProtocolException | IndexOutOfBoundsException | IllegalArgumentException e) {
@@ -153,13 +154,13 @@ public final class Control implements AutoCloseable {
     public void delete(List<byte[]> keys, @Nullable Sweep pace) throws IOException {
         Dialect dialect = fleet.dialect();
         for (int first = 0; first < keys.size(); first += DELETES_AT_ONCE) {
-            requireCache();
+            refuseKeptDatabase();
             List<byte[]> some = keys.subList(first, Math.min(keys.size(), first + DELETES_AT_ONCE)).stream()
-                    .filter(key -> !Entry.isKey(key))
+                    .filter(key -> !OwnKeys.contains(key))
                     .toList();
             for (byte[] reply : callAll(some.stream().map(dialect::delete).toList())) {
                 if (dialect.isError(reply, 0, reply.length)) {
-                    throw new IOException("it refuses to delete: " + words(reply));
+                    throw new Refusal("it refuses to delete: " + words(reply));
                 }
             }
             if (pace != null) {
@@ -168,11 +169,9 @@ public final class Control implements AutoCloseable {
         }
     }
 
-    private void requireCache() throws IOException {
-        String database = database();
-        if (!fleet.config().cache()
-                || (database != null && fleet.surroundings().keptDatabases.contains(database))) {
-            throw new Refusal("nothing may be deleted there, as a pool that is no cache uses the same database");
+    private void refuseKeptDatabase() throws IOException {
+        if (fleet.config().cache() && fleet.surroundings().keptDatabases.contains(database())) {
+            throw new Refusal("nothing may be deleted there, as a pool without cache: true uses the same database");
         }
     }
 

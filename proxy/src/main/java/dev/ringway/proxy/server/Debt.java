@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What must be deleted from a server before it serves: a bounded list of keys, and whatever a sweep dooms. */
+/** What must be done to a server before it serves: keys to delete, by a list or a sweep, and hints to hand back. */
 final class Debt {
     static final int BYTES_PER_KEY = 80;
 
@@ -16,6 +16,7 @@ final class Debt {
     private final Set<String> keys = new HashSet<>();
     private final Set<Predicate<byte[]>> sweeps = new HashSet<>();
     private long bytes;
+    private boolean hints;
 
     /** {@code ranges} holds for every key that the server may be asked for. */
     Debt(Fleet fleet, Predicate<byte[]> ranges) {
@@ -26,7 +27,7 @@ final class Debt {
     void add(String key) {
         if (!sweeps.contains(ranges) && keys.add(key)) {
             bytes += key.length() + BYTES_PER_KEY;
-            if (bytes > fleet.bytesPerList()) {
+            if (bytes > fleet.bytesPerList() && fleet.config().cache()) {
                 add(ranges);
             }
         }
@@ -38,13 +39,22 @@ final class Debt {
         }
     }
 
+    void addHints() {
+        hints = true;
+    }
+
+    boolean hasHints() {
+        return hints;
+    }
+
     void addAll(Debt other) {
+        hints |= other.hints;
         other.sweeps.forEach(this::add);
         other.keys.forEach(this::add);
     }
 
     boolean isEmpty() {
-        return keys.isEmpty() && sweeps.isEmpty();
+        return keys.isEmpty() && sweeps.isEmpty() && !hints;
     }
 
     int size() {

@@ -17,17 +17,21 @@ public interface Dialect {
     /** Returns the requests that open a connection. There is at least one. */
     List<byte[]> greeting(PoolConfig.Connecting settings, boolean resp3);
 
-    /**
-     * Checks the replies to a greeting.
-     *
-     * @return a text that is new whenever the server may have gone back to older data, or empty if it does not say
-     * @throws IOException if the server cannot be used
-     */
-    String identity(List<byte[]> replies) throws IOException;
+    /** Checks the replies to a greeting, and throws if the server cannot be used. */
+    Identity identity(List<byte[]> replies) throws IOException;
+
+    /** Returns whether a first reply says that the server is well, but takes no more connections. */
+    boolean isCrowded(byte[] reply);
+
+    /** Returns null if a server restarts empty, or with exactly what it had. */
+    @Nullable
+    Rollbacks rollbacks();
 
     byte[] ping();
 
     NoticeStore notices();
+
+    HintStore hints();
 
     byte[] delete(byte[] key);
 
@@ -41,4 +45,7 @@ public interface Dialect {
 
     /** Offers every key that is on the server throughout to the sweep, and deletes those that it dooms. */
     void sweep(Control control, Sweep sweep) throws IOException;
+
+    /** Returns harmless requests that a server refuses if it could not be swept. */
+    List<byte[]> sweepTrial();
 }

@@ -105,6 +105,16 @@ public final class Fleet implements AutoCloseable {
                 .thenCompose(probed -> board.look());
     }
 
+    /** Looks whether it reaches so few servers that other proxies may share none with it, and so no board. */
+    void checkForSplit() {
+        List<Server> all = sorted;
+        List<Server> unreachable =
+                all.stream().filter(server -> !server.health.isReachable()).toList();
+        if (2 * unreachable.size() >= all.size()) {
+            all.forEach(server -> server.handoff.suspect(unreachable));
+        }
+    }
+
     /** Forgets what stand-ins hold, as another proxy may have stored newer values elsewhere. */
     void forgetLoans() {
         sorted.forEach(server -> server.health.loans().clear());
@@ -123,6 +133,10 @@ public final class Fleet implements AutoCloseable {
 
     @Override
     public void close() {
+        if (!config.cache()) {
+            // The hints say all that the next proxy needs, so it should not have to wait for these to lapse.
+            board.withdrawAll().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+        }
         board.close();
         keepOnly(List.of());
     }

@@ -43,6 +43,7 @@ public final class Health {
     private final Herald herald;
     private final Loans loans = new Loans();
     private final CompletableFuture<Boolean> firstProbe = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> firstContact = new CompletableFuture<>();
     private volatile State state = State.DOWN;
     private volatile String cause = "it has not been reached yet";
     private final AtomicInteger outages = new AtomicInteger();
@@ -53,6 +54,7 @@ public final class Health {
     private Debt debt;
     private boolean started;
     private boolean reported;
+    private String refusal = "";
     private int failures;
     private long ejections;
     private long ejectedAtMillis;
@@ -82,6 +84,21 @@ public final class Health {
         return firstProbe;
     }
 
+    /** Completes when it has answered a probe for the first time. */
+    CompletableFuture<?> firstContact() {
+        return firstContact;
+    }
+
+    /** Returns whether it answers, though it may not be in service yet. */
+    boolean isReachable() {
+        return firstContact.isDone() && herald.isReachable();
+    }
+
+    /** Returns whether requests wait for it. */
+    synchronized boolean isGated() {
+        return gate != null;
+    }
+
     public Loans loans() {
         return loans;
     }
@@ -101,7 +118,7 @@ public final class Health {
 
     /** Returns whether it must be cleaned, and no other proxy could know. */
     public synchronized boolean hasUnannouncedDebt() {
-        return !debt.isEmpty() && !isAnnounced();
+        return config().cache() && !debt.isEmpty() && !isAnnounced();
     }
 
     /** Returns whether a deletion may be sent to it. That does no harm while it only waits for other proxies. */
@@ -124,6 +141,12 @@ public final class Health {
     }
 
     synchronized void heed(Claims others) {
+        if (claims.any() || others.any()) {
+            server.handoff.seenAway(true);
+        }
+        if (claims.any() && !others.any()) {
+            oweHints(); // The last of them may have gone without handing its hints back.
+        }
         claims = others;
         if (others.any()) {
             goDown(CLAIMED, true);
@@ -132,6 +155,7 @@ public final class Health {
 
     synchronized void reached() {
         herald.setReachable(true);
+        firstContact.complete(true);
     }
 
     public synchronized int keysOwed() {
@@ -150,15 +174,26 @@ public final class Health {
         return verdict;
     }
 
-    /** Notes that it may have missed a write of a key. */
+    /** In a cache, notes that it may have missed a write of a key. */
     public synchronized void owe(byte[] key) {
         if (config().cache()) {
-            debt.add(Bytes.text(key, 0, key.length));
-            goDown("a write did not reach it", true);
+            oweReplaced(key);
         }
     }
 
-    /** Keeps it out of service until the keys that are {@code doomed} have been swept away. */
+    /** In any pool, has a key deleted before it serves again. A client must have asked to write that key. */
+    public synchronized void oweReplaced(byte[] key) {
+        debt.add(Bytes.text(key, 0, key.length));
+        goDown("a write did not reach it", true);
+    }
+
+    synchronized void oweHints() {
+        if (server.handoff.isNeeded() && state != State.UP) {
+            debt.addHints();
+        }
+    }
+
+    /** In a cache, keeps it out of service until the keys that are {@code doomed} have been swept away. */
     public synchronized void owe(Predicate<byte[]> doomed) {
         if (config().cache()) {
             debt.add(doomed);
@@ -171,6 +206,7 @@ public final class Health {
     }
 
     synchronized void fail(String why, boolean timedOut) {
+        server.rollbacks.connectionLost();
         if (state == State.UP) {
             herald.setReachable(false);
             goDown(why, !timedOut);
@@ -201,9 +237,14 @@ public final class Health {
     synchronized void probeFailed(String why, boolean unreachable) {
         // An earlier proxy may have ejected it, and the list of what it missed ended with that process.
         if (!firstProbe.isDone() && unreachable && config().failing().ejects()) {
-            debt.add(ranges);
+            oweAllItsRanges();
         }
+        server.handoff.seenAway(false);
         herald.setReachable(false);
+        if (!unreachable && reported && !why.equals(refusal)) {
+            LOG.warn("{} stays down: {}", server, why);
+        }
+        refusal = unreachable ? refusal : why;
         stayDown(why);
     }
 
@@ -251,6 +292,9 @@ public final class Health {
         if (!last && (debt.doomed() != null || debt.size() > KEYS_WORTH_A_WAIT)) {
             cause = "old keys are being deleted from it";
             openGate();
+        } else if (!last && debt.hasHints() && state == State.EJECTED) {
+            cause = "its keys are being handed back";
+            openGate();
         } else if (gate == null) {
             gate = new CompletableFuture<>();
         }
@@ -289,6 +333,7 @@ public final class Health {
             LOG.info("{} is back", server);
         }
         reported = false;
+        refusal = "";
         firstProbe.complete(true);
         return true;
     }

@@ -14,6 +14,10 @@ final class Herald {
         this.server = server;
     }
 
+    boolean isReachable() {
+        return reachable;
+    }
+
     boolean isInForce() {
         Notice current = notice;
         return current != null && current.status(System.nanoTime()) == Notice.Status.IN_FORCE;

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,7 @@ public final class Link extends Connection {
     private boolean usable = true;
     private boolean broken;
     private boolean blocking;
+    private boolean hangingUp;
     private long unsent;
     private long sampledAt;
     private long quickestNanos = Long.MAX_VALUE;
@@ -87,6 +89,15 @@ public final class Link extends Connection {
         send(call, frame, 0, frame.length);
     }
 
+    /** Sends several requests, and passes on all their replies, or else why they did not come. */
+    public void sendAll(Bytes frames, int count, Consumer<String> failed, Consumer<List<byte[]>> answered) {
+        Call call = new Series(count, failed, answered);
+        for (int i = 1; i < count; i++) {
+            send(call, frames.array(), 0, 0);
+        }
+        send(call, frames.array(), 0, frames.size());
+    }
+
     /** Sends one request at the end of the turn. The link must be usable. */
     public void send(Call call, byte[] frame, int from, int to) {
         traffic.add(Count.REQUESTS, 1);
@@ -119,6 +130,17 @@ public final class Link extends Connection {
     /** Says whether the server may rightly keep this private link waiting for any time. */
     public void setBlocking(boolean blocking) {
         this.blocking = blocking;
+    }
+
+    /** Tells the server that this private link's client sends no more. It may still answer, or else close. */
+    public void hangUp() {
+        usable = false;
+        hangingUp = true;
+        wake();
+    }
+
+    public boolean isBroken() {
+        return broken;
     }
 
     /** Ends the loan of a private link, which must be watching nothing. */
@@ -183,6 +205,10 @@ public final class Link extends Connection {
         if (!broken && (held != null || !sent.isEmpty())) {
             watchdog.start();
         }
+        if (hangingUp && !broken && held == null && now == 0) {
+            hangingUp = false;
+            endOutput();
+        }
     }
 
     private int patience() {
@@ -239,13 +265,18 @@ public final class Link extends Connection {
     }
 
     private void takeGreeting(byte[] reply, Bytes waiting) {
+        if (greeted.isEmpty() && server.fleet.dialect().isCrowded(reply)) {
+            abandon("it refuses another connection: " + Control.words(reply));
+            return;
+        }
         greeted.add(reply);
         if (greeted.size() < greetings) {
             return;
         }
         try {
-            String identity = server.fleet.dialect().identity(greeted);
-            if (server.fleet.config().cache() && !identity.equals(server.identity)) {
+            Identity identity = server.fleet.dialect().identity(greeted);
+            if (server.fleet.config().cache() && !identity.continues(server.identity)) {
+                server.health.fail("it has restarted", false);
                 throw new IOException("it has restarted");
             }
             held = null;
@@ -265,9 +296,9 @@ public final class Link extends Connection {
     }
 
     /** Ends a private link, through no fault of the server. A transaction that has been sent may finish. */
-    public void interrupt() {
+    public void interrupt(String why) {
         if (blocking && !broken) {
-            abandon("the wait was interrupted, as the pool's servers have changed");
+            abandon("the wait was interrupted, as " + why);
         } else {
             closeWhenDone();
         }
@@ -286,14 +317,14 @@ public final class Link extends Connection {
 
     private void fail(String cause, boolean timedOut) {
         if (!broken) {
-            if (shared || !sent.isEmpty() || batch.size() > 0) {
+            // What ends a private link may concern its client alone. If not, the shared one will soon tell.
+            if (shared) {
                 server.health.fail(cause, timedOut);
             }
             abandon(cause);
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // If it fails, the link is aborted in the end.
     private void abandon(String cause) {
         usable = false;
         broken = true;
@@ -303,6 +334,11 @@ public final class Link extends Connection {
         for (Call call; (call = sent.poll()) != null; ) {
             call.failed(server.name() + ": " + cause);
         }
+        endOutput();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // If it fails, the link is aborted in the end.
+    private void endOutput() {
         if (held == null && channel.isActive() && channel instanceof DuplexChannel duplex) {
             duplex.shutdownOutput();
         } else {

@@ -101,19 +101,17 @@ public final class Links {
 
     void ping() {
         if (server.health.isUp()) {
-            if (loop.index() == 0) {
-                shared(false);
-            }
+            shared(false); // Ahead of need, as private links may use up the server's connections.
             open.stream().filter(Link::isShared).forEach(Link::ping);
         }
     }
 
-    void closePrivate() {
-        List.copyOf(open).stream().filter(link -> !link.isShared()).forEach(Link::interrupt);
+    void closePrivate(String why) {
+        List.copyOf(open).stream().filter(link -> !link.isShared()).forEach(link -> link.interrupt(why));
     }
 
     CompletableFuture<?> retire() {
-        closePrivate();
+        closePrivate(server.health.cause());
         List.copyOf(open).forEach(Link::closeWhenDone);
         return CompletableFuture.allOf(open.stream().map(link -> link.closed).toArray(CompletableFuture<?>[]::new));
     }

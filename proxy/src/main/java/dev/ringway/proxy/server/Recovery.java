@@ -29,6 +29,7 @@ public final class Recovery implements Runnable {
     private final Server server;
     private final Health health;
     private long rest = FIRST_REST_MILLIS;
+    private boolean saidSweeping;
 
     Recovery(Server server) {
         this.server = server;
@@ -64,12 +65,14 @@ public final class Recovery implements Runnable {
             health.reached();
             if (bringBack(control)) {
                 server.ping();
+                server.rollbacks.look(true);
                 return;
             }
             health.followOthers();
         } catch (IOException | RuntimeException e) {
             // Whatever went wrong, giving up would leave the server down, and its requests waiting, for good.
             health.probeFailed(String.valueOf(e.getMessage()), !(e instanceof Control.Refusal));
+            server.fleet.checkForSplit();
         }
         rest = Math.min(2 * rest, server.fleet.config().failing().retryTimeout());
         server.fleet.surroundings().later(rest, this);
@@ -78,11 +81,14 @@ public final class Recovery implements Runnable {
     /** Returns false if another proxy cannot reach the server. */
     private boolean bringBack(Control control) throws IOException {
         Set<Entry> madeGood = new HashSet<>();
+        health.oweHints();
         for (int rounds = 0, waits = 0; !health.isClosed() && !health.claims().away(); ) {
             List<Entry> abandoned = health.claims().abandoned();
             boolean inherits = madeGood.addAll(abandoned);
             if (inherits) {
                 health.oweAllItsRanges();
+                health.oweHints();
+                server.handoff.inherit();
                 rounds = 0;
             }
             Debt debt = health.takeDebt(rounds++ >= OPEN_ROUNDS);
@@ -115,34 +121,59 @@ public final class Recovery implements Runnable {
         }
     }
 
-    // A restart from a snapshot, or another machine behind the name, brings back values that were overwritten.
-    private void recognise(Control control) {
-        Dialer known = server.dialer;
-        boolean same = known == null
-                || (control.identity().isEmpty()
-                        ? known.resolved().equals(control.dialer.resolved())
-                        : control.identity().equals(server.identity));
-        String database = control.database();
-        if (!server.fleet.config().cache() && database != null) {
-            server.fleet.surroundings().keptDatabases.add(database);
-        } else if (!same) {
-            health.oweAllItsRanges();
+    private void recognise(Control control) throws IOException {
+        if (!server.fleet.config().cache()) {
+            server.fleet.surroundings().keptDatabases.add(control.database());
+        } else {
+            if (server.dialer == null && !control.identity().replica()) {
+                trySweep(control);
+            }
+            if (server.rollbacks.hasRolledBack(control)) {
+                health.oweAllItsRanges();
+            }
         }
         server.identity = control.identity();
         server.dialer = control.dialer;
     }
 
+    private void trySweep(Control control) throws IOException {
+        Dialect dialect = server.fleet.dialect();
+        for (byte[] reply : control.callAll(dialect.sweepTrial())) {
+            if (dialect.isError(reply, 0, reply.length)) {
+                LOG.warn(
+                        "{} cannot be cleaned, so it will stay down after a failure: {}", server, Control.words(reply));
+            }
+        }
+    }
+
     private void pay(Debt debt, Control control) throws IOException {
         try {
-            Predicate<byte[]> doomed = debt.doomed();
-            if (doomed != null) {
-                LOG.info("{}: deleting keys that may be stale, before it serves", server);
-                control.sweep(new Sweep(doomed, 0, () -> !health.isClosed()));
+            // A replica took no writes, so it has missed none.
+            if (!control.identity().replica()) {
+                delete(debt, control);
             }
-            control.delete(debt.keys(), null);
+            if (debt.hasHints()) {
+                boolean last = health.isGated();
+                server.handoff.collect(control, last);
+                if (!last) {
+                    health.oweHints();
+                }
+            }
         } catch (IOException | RuntimeException e) {
             health.restore(debt);
             throw e;
         }
+    }
+
+    private void delete(Debt debt, Control control) throws IOException {
+        Predicate<byte[]> doomed = debt.doomed();
+        if (doomed != null) {
+            if (!saidSweeping) {
+                saidSweeping = true;
+                LOG.info("{}: deleting keys that may be stale, before it serves", server);
+            }
+            control.sweep(new Sweep(doomed, 0, () -> !health.isClosed()));
+        }
+        control.delete(debt.keys(), null);
     }
 }

@@ -19,7 +19,9 @@ public final class Server {
     volatile String name = "";
     // Where the last probe found it. No link is opened before one has.
     volatile @Nullable Dialer dialer;
-    volatile String identity = "";
+    volatile Identity identity = Identity.UNKNOWN;
+    final Handoff handoff;
+    final RollbackWatch rollbacks = new RollbackWatch(this);
 
     private final Address address;
     private final Links[] links;
@@ -29,6 +31,7 @@ public final class Server {
         this.address = address;
         subject = Entry.subjectOf(address.toString());
         health = new Health(this);
+        handoff = new Handoff(this);
         links = fleet.surroundings().eachLoop().stream()
                 .map(loop -> new Links(this, loop))
                 .toArray(Links[]::new);
@@ -44,6 +47,25 @@ public final class Server {
 
     public Health health() {
         return health;
+    }
+
+    public Handoff handoff() {
+        return handoff;
+    }
+
+    /** Returns whether it was a replica of some other server when it was last probed. */
+    public boolean isReplica() {
+        return identity.replica();
+    }
+
+    /** Returns false if it is known to be too old for RESP3, or for the meta commands. */
+    public boolean isModern() {
+        return identity.modern();
+    }
+
+    /** In a cache, looks whether it has gone back to older data without a restart. */
+    public void checkRole() {
+        rollbacks.look(false);
     }
 
     public Links links(Loop loop) {
@@ -65,8 +87,8 @@ public final class Server {
     }
 
     /** Ends the connections that clients have to themselves, and with them their watches and blocked commands. */
-    public void closePrivateLinks() {
-        onEachLoop(Links::closePrivate);
+    public void closePrivateLinks(String why) {
+        onEachLoop(each -> each.closePrivate(why));
     }
 
     /** Takes no more requests on today's connections. Completes when nothing sent on them can still take effect. */

@@ -9,18 +9,13 @@ import java.util.function.Predicate;
 /**
  * An order to go through a server's keys and delete some.
  *
- * @param keysPerSecond how many to look at; 0 if the keys could be served stale, so that they must go at once, with all
- *     the others if the server cannot list them
+ * @param keysPerSecond how many to look at; 0 if the keys could be served stale, so that they must go at once
  * @param wanted turns false when there is no point in going on
  */
 public record Sweep(Predicate<byte[]> doomed, int keysPerSecond, BooleanSupplier wanted) {
-    public boolean isUrgent() {
-        return keysPerSecond == 0;
-    }
-
     /** Rests for as long as that many keys are due, and throws if the sweep is no longer wanted. */
     public void pace(int keys) throws IOException {
-        rest(isUrgent() ? 0 : keys * 1000L / keysPerSecond);
+        rest(keysPerSecond == 0 ? 0 : keys * 1000L / keysPerSecond);
     }
 
     public void rest(long millis) throws IOException {

@@ -1,0 +1,458 @@
+package dev.ringway.proxy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringway.testing.Await;
+import dev.ringway.testing.Ports;
+import dev.ringway.testing.Relay;
+import dev.ringway.testing.RespClient;
+import dev.ringway.testing.Server;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Pools with {@code auto_eject_hosts} and without {@code cache: true}. Relays part the proxies from the servers. */
+class HandoffTest {
+    private static final List<String> KEYS = Rig.keys(600);
+
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private Protocol protocol;
+    private List<Server> servers;
+    private List<Relay> relays;
+    private String settings;
+    private Rig.Running proxy;
+    private RespClient client;
+    private RespClient owner;
+    private RespClient standIn;
+    private List<String> its;
+
+    private void start(Protocol protocol) {
+        start(protocol, rig.servers(2, protocol::server));
+    }
+
+    private void start(Protocol protocol, List<Server> servers) {
+        this.protocol = protocol;
+        this.servers = servers;
+        relays = servers.stream()
+                .map(server -> rig.own(new Relay(server.port())))
+                .toList();
+        settings = "redis: " + (protocol == Protocol.REDIS)
+                + "\nauto_eject_hosts: true\nhash: md5\nhash_tag: '{}'\nservers:\n";
+        for (int i = 0; i < servers.size(); i++) {
+            settings += " - 127.0.0.1:" + relays.get(i).port() + ":1 s" + i + "\n";
+        }
+        startProxy();
+        owner = rig.client(servers.get(0));
+        standIn = rig.client(servers.get(1));
+        its = KEYS.stream()
+                .filter(key -> proxy.placement().owner(key).name().equals("s0"))
+                .toList();
+        assertThat(protocol.setAll(client, KEYS, "old")).isEqualTo(KEYS.size());
+    }
+
+    private void startProxy() {
+        proxy = rig.proxy(settings);
+        client = proxy.client();
+    }
+
+    private void cut(int server) {
+        relays.get(server).cut();
+        proxy.awaitMetric("server_ejected", "\"s" + server, 1);
+    }
+
+    private void mend(int server) {
+        relays.get(server).mend();
+        proxy.awaitMetric("server_up", "\"s" + server, 1);
+    }
+
+    private void setAll(List<String> keys, String value) {
+        assertThat(protocol.setAll(client, keys, value)).isEqualTo(keys.size());
+    }
+
+    private String say(String line) {
+        client.write(line + "\r\n");
+        return client.readLine();
+    }
+
+    private void awaitNoKeysOfItsOwn() {
+        for (Server server : servers) {
+            RespClient direct = rig.client(server);
+            Await.until(
+                    "the proxy's keys have gone",
+                    () -> protocol.keys(direct).stream().noneMatch(key -> key.startsWith("ringway")));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whatWasReplacedOrDeletedIsHandedBackAndNothingElseIsTouched(Protocol protocol) {
+        start(protocol);
+        List<String> replaced = its.subList(10, its.size());
+        protocol.set(standIn, its.get(2), "left by twemproxy");
+        cut(0);
+
+        setAll(replaced, "new");
+        assertThat(protocol.delete(client, its.get(0))).isTrue();
+        boolean redis = protocol == Protocol.REDIS;
+        assertThat(say(redis ? "set " + its.get(1) + " 7 ex 3600" : "set " + its.get(1) + " 5 3600 1\r\n7"))
+                .isIn("+OK", "STORED");
+        assertThat(say((redis ? "incrby " : "incr ") + its.get(1) + " 1")).isIn(":8", "8");
+        assertThat(say((redis ? "incrby " : "incr ") + its.get(3) + " 1")).contains("s0 is ejected", "whole key");
+        assertThat(protocol.getAll(client, its.subList(0, 4))).containsExactly(null, "8", null, null);
+        assertThat(protocol.getAll(client, replaced)).containsOnly("new");
+
+        mend(0);
+        assertThat(protocol.getAll(client, replaced)).containsOnly("new");
+        assertThat(protocol.getAll(client, its.subList(0, 4))).containsExactly(null, "8", "old", "old");
+        assertThat(protocol.life(client, its.get(1))).isBetween(3400L, 3600L);
+        assertThat(protocol.life(client, replaced.get(0))).isEqualTo(-1);
+        assertThat(protocol.getAll(standIn, replaced)).containsOnlyNulls();
+        assertThat(protocol.get(standIn, its.get(2))).isEqualTo("left by twemproxy");
+        awaitNoKeysOfItsOwn();
+        assertThat(protocol.keys(owner).size() + protocol.keys(standIn).size()).isEqualTo(KEYS.size());
+    }
+
+    @Test
+    void aStandInRunsTransactionsWholeOrNotAtAllAndNeverTouchesItsOwnKeyOfThatName() {
+        start(Protocol.REDIS, List.of(rig.own(Server.redis()), rig.own(Server.valkey())));
+        String tag = "{" + its.get(0) + "}";
+        client.call("RPUSH", tag + "list", "kept");
+        client.call("SET", tag + "text", "old");
+        standIn.call("SET", tag + "text", "another program's", "EX", 500);
+        cut(0);
+
+        assertThat(transaction("set " + tag + "text half", "rpush " + tag + "list more"))
+                .asString()
+                .contains("whole key");
+        assertThat(client.call("GET", tag + "text")).isNull();
+        assertThat(transaction("set " + tag + "text 9007199254740992", "incr " + tag + "text"))
+                .isEqualTo(List.of("OK", 9_007_199_254_740_993L));
+        for (String builds : List.of(
+                "set %s x nx",
+                "set %s x keepttl",
+                "set %s x ex 0",
+                "set %s x nonsense",
+                "getdel %s",
+                "expire %s 1",
+                "rename " + tag + "text %s",
+                "eval return(1) 1 %s",
+                "blpop %s 0",
+                "watch %s")) {
+            assertThat(say(builds.formatted(tag + "list")))
+                    .as(builds)
+                    .startsWith("-ERR")
+                    .contains("ejected");
+        }
+        assertThat(say("flushall")).startsWith("-ERR s0 is down");
+        assertThat(client.call(
+                        "MGET",
+                        tag + "text",
+                        its.get(1),
+                        KEYS.stream()
+                                .filter(key -> !its.contains(key))
+                                .findFirst()
+                                .orElseThrow()))
+                .isEqualTo(Arrays.asList("9007199254740993", null, "old"));
+
+        mend(0);
+        assertThat(client.call("GET", tag + "text")).isEqualTo("9007199254740993");
+        assertThat(client.call("LRANGE", tag + "list", 0, -1)).isEqualTo(List.of("kept"));
+        assertThat(standIn.call("GET", tag + "text")).isEqualTo("another program's");
+        assertThat(protocol.life(standIn, tag + "text")).isBetween(1L, 500L);
+    }
+
+    private Object transaction(String... commands) {
+        say("multi");
+        List.of(commands).forEach(this::say);
+        return client.call("EXEC");
+    }
+
+    @Test
+    void valuesOfEveryTypeAndSizeGoBack() {
+        start(Protocol.REDIS);
+        cut(0);
+        client.call("HELLO", 3);
+        List<String> writes = List.of("rpush %s a b", "sadd %s a", "hset %s a b", "zadd %s 1.5 a", "xadd %s 1-1 a b");
+        List<Object> dumps = new ArrayList<>();
+        for (int i = 0; i < writes.size(); i++) {
+            transaction("del " + its.get(i), writes.get(i).formatted(its.get(i)), "expire " + its.get(i) + " 900");
+            dumps.add(client.call("DUMP", its.get(i)));
+        }
+        assertThat(client.raw("ZSCORE", its.get(3), "a")).isEqualTo(",1.5\r\n");
+        String large = "\u00ff".repeat(3 << 20);
+        its.subList(5, 9).forEach(key -> client.call("SET", key, large));
+
+        mend(0);
+        for (int i = 0; i < writes.size(); i++) {
+            assertThat(owner.call("DUMP", its.get(i))).isNotNull().isEqualTo(dumps.get(i));
+            assertThat(protocol.life(owner, its.get(i))).isBetween(800L, 900L);
+        }
+        its.subList(5, 9)
+                .forEach(key -> assertThat(large.equals(owner.call("GET", key))).isTrue());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theHintsOutliveTheirProxy(Protocol protocol) {
+        start(protocol);
+        cut(0);
+        setAll(its.subList(1, 100), "new");
+        protocol.delete(client, its.get(0));
+        proxy.close();
+        startProxy();
+        cut(0);
+        assertThat(protocol.getAll(client, its.subList(1, 100))).containsOnly("new");
+
+        proxy.close();
+        relays.get(0).mend();
+        startProxy();
+        assertThat(protocol.getAll(client, its.subList(1, 100))).containsOnly("new");
+        assertThat(protocol.get(client, its.get(0))).isNull();
+        assertThat(protocol.getAll(client, its.subList(100, its.size()))).containsOnly("old");
+        awaitNoKeysOfItsOwn();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whileTheStandInIsAwayTheOwnerServesNoOldValueAndLateHintsOverwriteNothing(Protocol protocol) {
+        start(protocol);
+        cut(0);
+        setAll(its.subList(0, 4), "1");
+        cut(1);
+        mend(0);
+
+        assertThat(protocol.getAll(client, its.subList(0, 5))).containsExactly(null, null, null, null, "old");
+        assertThat(say((protocol == Protocol.REDIS ? "incrby " : "incr ") + its.get(0) + " 1"))
+                .contains("newest value is on s1");
+        setAll(its.subList(1, 2), "newest");
+        protocol.delete(client, its.get(2));
+
+        mend(1);
+        assertLateHints();
+    }
+
+    // memcached cannot say which keys were written meanwhile, so those of all late hints miss.
+    private void assertLateHints() {
+        assertThat(protocol.getAll(client, its.subList(0, 5)))
+                .containsExactly(
+                        protocol == Protocol.REDIS
+                                ? new String[] {"1", "newest", null, "1", "old"}
+                                : new String[] {null, null, null, null, "old"});
+        awaitNoKeysOfItsOwn();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void norDoTheyIfTheProxyRestartsTooAndAgainBeforeTheyCome(Protocol protocol) {
+        start(protocol);
+        cut(0);
+        setAll(its.subList(0, 4), "1");
+        proxy.close();
+        relays.get(1).cut();
+        relays.get(0).mend();
+
+        startProxy();
+        setAll(its.subList(1, 2), "newest");
+        protocol.delete(client, its.get(2));
+        proxy.close();
+
+        relays.get(1).mend();
+        startProxy();
+        assertLateHints();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void ifTheStandInLosesItsDataTheOldValuesStillGo(Protocol protocol) {
+        start(protocol);
+        cut(0);
+        setAll(its.subList(0, 100), "new");
+        servers.get(1).restart();
+        Await.until("it stands in again", () -> protocol.set(client, its.get(0), "newest"));
+
+        mend(0);
+        assertThat(protocol.get(client, its.get(0))).isEqualTo("newest");
+        assertThat(protocol.getAll(client, its.subList(1, 100))).containsOnlyNulls();
+        assertThat(protocol.getAll(client, its.subList(100, its.size()))).containsOnly("old");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void afterASplitOfTheNetworkNoHintOverwritesALaterWrite(Protocol protocol) {
+        start(protocol);
+        Relay toStandIn = rig.own(new Relay(servers.get(1).port()));
+        Rig.Running beyond = rig.proxy(settings.replace(
+                        ":" + relays.get(0).port(), ":" + servers.get(0).port())
+                .replace(":" + relays.get(1).port(), ":" + toStandIn.port()));
+        toStandIn.cut();
+        beyond.awaitMetric("server_ejected", "", 1);
+        cut(0);
+        setAll(its.subList(0, 2), "earlier");
+        long now = System.currentTimeMillis();
+        Await.until("a moment has passed", () -> System.currentTimeMillis() > now + 500);
+        assertThat(protocol.set(beyond.client(), its.get(0), "later")).isTrue();
+
+        mend(0);
+        assertThat(protocol.getAll(client, its.subList(0, 2)))
+                .containsExactly(protocol == Protocol.REDIS ? new String[] {"later", "earlier"} : new String[2]);
+    }
+
+    @Test
+    void anOwnerThatTakesNoWritesServesItsOtherKeysAndGetsTheRestLater() {
+        start(Protocol.REDIS);
+        cut(0);
+        setAll(its.subList(0, 10), "new");
+        owner.call("CONFIG", "SET", "min-replicas-to-write", 1);
+
+        mend(0);
+        assertThat(protocol.getAll(client, its.subList(0, 10))).containsOnlyNulls();
+        assertThat(protocol.getAll(client, its.subList(10, its.size()))).containsOnly("old");
+        owner.call("CONFIG", "SET", "min-replicas-to-write", 0);
+        Await.until(
+                "they are back",
+                () -> protocol.getAll(client, its.subList(0, 10)).stream().allMatch("new"::equals));
+    }
+
+    @Test
+    void theHintsFollowTheNameThroughAFailover() {
+        start(Protocol.REDIS);
+        Server replica = rig.own(Server.redis());
+        protocol.setAll(rig.client(replica), its, "old");
+        cut(0);
+        setAll(its.subList(0, 10), "new");
+
+        proxy.write(settings.replace(":" + relays.get(0).port(), ":" + replica.port()));
+        assertThat(proxy.proxy.reload()).isEmpty();
+        proxy.awaitMetric("server_up", "", 2);
+        assertThat(protocol.getAll(client, its.subList(0, 10))).containsOnly("new");
+        assertThat(protocol.getAll(client, its.subList(10, its.size()))).containsOnly("old");
+    }
+
+    @Test
+    void readReplicasServeForEachOtherAndComeBackWhetherOrNotThePoolIsACache() {
+        Server primary = rig.own(Server.redis("--repl-diskless-sync-delay", "0"));
+        Protocol.REDIS.setAll(rig.client(primary), KEYS, "v");
+        List<Server> replicas = rig.servers(
+                3,
+                () -> Server.redis(
+                        "--replicaof",
+                        "127.0.0.1",
+                        "" + primary.port(),
+                        "--dir",
+                        rig.folder().toString(),
+                        "--dbfilename",
+                        Ports.free() + ".rdb"));
+        replicas.forEach(replica -> Await.until(
+                "it has all", () -> rig.client(replica).text("DBSIZE").equals("600")));
+        List<Rig.Running> proxies = List.of(
+                rig.proxy("redis: true\nauto_eject_hosts: true\ndistribution: random\n" + Rig.list(replicas)),
+                rig.proxy("redis: true\nauto_eject_hosts: true\ncache: true\n" + Rig.list(replicas)));
+
+        for (int dead = 1; dead <= 2; dead++) {
+            replicas.get(dead).program().kill();
+            for (Rig.Running each : proxies) {
+                each.awaitMetric("server_ejected", "", dead);
+                assertThat(Protocol.REDIS.getAll(each.client(), KEYS)).containsOnly("v");
+            }
+        }
+        replicas.subList(1, 3).forEach(Server::restart);
+        for (Rig.Running each : proxies) {
+            each.awaitMetric("server_up", "", 3);
+            RespClient reader = each.client();
+            Await.until(
+                    "all are served",
+                    () -> Protocol.REDIS.getAll(reader, KEYS).stream().allMatch("v"::equals));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void twoProxiesUnderLoadLoseNoWriteAndServeNoOldValue(Protocol protocol) {
+        start(protocol, rig.servers(3, protocol::server));
+        List<Rig.Running> proxies = List.of(proxy, rig.proxy(settings));
+        AtomicBoolean done = new AtomicBoolean();
+        AtomicLong written = new AtomicLong();
+        List<Writer> writers = IntStream.range(0, 3)
+                .mapToObj(seed -> new Writer(seed, KEYS.subList(100 * seed, 100 * seed + 100), proxies))
+                .toList();
+        List<CompletableFuture<Void>> running = writers.stream()
+                .map(writer -> CompletableFuture.runAsync(
+                        () -> {
+                            while (!done.get()) {
+                                writer.step();
+                                written.incrementAndGet();
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList();
+        Runnable goOn = () -> {
+            long before = written.get();
+            Await.until(
+                    "they go on",
+                    () -> written.get() > before + 600 || running.stream().anyMatch(CompletableFuture::isDone));
+        };
+
+        for (int victim : List.of(0, 1, 0)) {
+            cut(victim);
+            goOn.run();
+            mend(victim);
+            proxies.get(1).awaitMetric("server_up", "", 3);
+            goOn.run();
+        }
+        done.set(true);
+        running.forEach(CompletableFuture::join);
+        writers.forEach(Writer::checkAll);
+    }
+
+    /** The only writer of its keys, so it knows what each may hold. */
+    private final class Writer {
+        private final Random random;
+        private final List<String> keys;
+        private final List<RespClient> clients;
+        private final Map<String, Set<String>> possible = new HashMap<>();
+        private int count;
+
+        Writer(int seed, List<String> keys, List<Rig.Running> proxies) {
+            this.keys = keys;
+            random = new Random(seed);
+            clients = proxies.stream().map(Rig.Running::client).toList();
+            keys.forEach(key -> possible.put(key, new HashSet<>(Set.of("old"))));
+        }
+
+        void step() {
+            String key = keys.get(random.nextInt(keys.size()));
+            String value = random.nextInt(5) == 0 ? null : "v" + count++;
+            RespClient via = clients.get(random.nextInt(2));
+            if (value == null ? protocol.delete(via, key) : protocol.set(via, key, value)) {
+                possible.get(key).clear();
+            }
+            possible.get(key).add(value);
+
+            key = keys.get(random.nextInt(keys.size()));
+            String read = protocol.get(clients.get(random.nextInt(2)), key);
+            if (read != null && !read.startsWith("-ERR")) {
+                assertThat(read).as(key).isIn(possible.get(key));
+            }
+        }
+
+        void checkAll() {
+            keys.forEach(
+                    key -> assertThat(protocol.get(clients.get(0), key)).as(key).isIn(possible.get(key)));
+        }
+    }
+}
