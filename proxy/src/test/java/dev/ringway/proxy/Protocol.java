@@ -74,7 +74,7 @@ enum Protocol {
         }
         server.write("lru_crawler metadump hash\r\n");
         List<String> keys = new ArrayList<>();
-        for (String line; !(line = server.readLine()).equals("END"); ) {
+        for (String line = server.readLine(); !line.equals("END"); line = server.readLine()) {
             if (!line.startsWith("key=")) {
                 return keys(server); // It is busy with another list.
             }

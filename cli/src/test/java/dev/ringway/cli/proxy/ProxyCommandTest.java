@@ -196,7 +196,7 @@ class ProxyCommandTest {
         Cli.run("cluster", "add", servers.get(1).address(), "--map", map).text();
         assertThat(read(second)).containsOnly("before", null);
         write(second, "between");
-        assertThat((Long) added.call("DBSIZE")).isPositive();
+        assertThat((Long) added.call("DBSIZE")).isGreaterThan(1);
         Cli.run("cluster", "remove", servers.get(1).address(), "--map", map).text();
         assertThat(read(first)).containsOnly("between", null);
         Await.until("the source is clean", () -> Objects.equals(added.call("DBSIZE"), 0L));

@@ -2,12 +2,14 @@ package dev.ringway.proxy.change;
 
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.Handover;
+import dev.ringway.net.wire.Bytes;
 import dev.ringway.placement.Node;
 import dev.ringway.placement.Placement;
 import dev.ringway.proxy.route.Routes;
 import dev.ringway.proxy.route.Routing;
 import dev.ringway.proxy.server.Control;
 import dev.ringway.proxy.server.Fleet;
+import dev.ringway.proxy.server.OwnKeys;
 import dev.ringway.proxy.server.Server;
 import dev.ringway.proxy.server.Sweep;
 import java.io.IOException;
@@ -119,6 +121,9 @@ final class Cleaning {
         sweeps.incrementAndGet();
         try (Control control = Control.open(server)) {
             control.sweep(sweep);
+            if (!routing.routes().servers().contains(server)) {
+                control.call(fleet.dialect().delete(Bytes.of(OwnKeys.RUN)));
+            }
         } finally {
             sweeps.decrementAndGet();
         }
