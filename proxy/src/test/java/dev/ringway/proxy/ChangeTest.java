@@ -127,6 +127,21 @@ class ChangeTest {
     }
 
     @Test
+    void norDoTwoProxiesOfAMemcachedPoolThatIsNeverSwept() throws Exception {
+        List<Server> servers = rig.servers(3, Server::memcached);
+        init(servers.subList(0, 2));
+        List<Rig.Running> proxies = List.of(rig.proxy("map: map.json\n"), rig.proxy("map: map.json\n"));
+        Load load = rig.own(new Load(Protocol.MEMCACHED, KEYS, proxies));
+        Change add = new Change.Add(node(servers.get(2)));
+
+        for (Change change : List.of(add, new Change.Remove(Rig.name(servers.get(2))), add)) {
+            load.goOn();
+            cluster.change(change);
+            load.goOn();
+        }
+    }
+
+    @Test
     void aColdServerTakesItsRangesInPortions() throws Exception {
         List<Server> servers = rig.servers(2, Server::redis);
         init(servers.subList(0, 1));

@@ -25,8 +25,10 @@ class KeepingTest {
     final Rig rig = new Rig();
 
     private static void change(Rig.Running proxy, List<Server> servers) {
-        proxy.write(Rig.list(servers));
+        long epoch = proxy.metric("epoch", "");
+        proxy.write("change_step: 0\n" + Rig.list(servers));
         assertThat(proxy.proxy.reload()).isEmpty();
+        proxy.awaitMetric("epoch", "", epoch + 3);
     }
 
     @Test

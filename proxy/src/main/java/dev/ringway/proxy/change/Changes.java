@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * Acts on each new map of one pool, wherever it comes from. Thread-safe.
  *
  * <p>A map is <em>held</em> once new requests use it, no request under an older one is in flight, and, in the step
- * that prepares, the servers that are to gain keys are clean. Only then may anyone take the next step.
+ * that prepares, a cache's servers that are to gain keys are clean. Only then may anyone take the next step.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // These futures never fail.
 public final class Changes {
@@ -66,7 +66,7 @@ public final class Changes {
 
     /** Takes the first map. */
     synchronized void start(ClusterMap given, Runnable held) {
-        ClusterMap map = fleet.config().cache() ? given : settled(given);
+        ClusterMap map = fleet.config().keepsKeysInPlace() ? settled(given) : given;
         if (fleet.config().keepsKeysInPlace()) {
             refuseStrandedKeys(given, map.placement());
         }
@@ -115,22 +115,20 @@ public final class Changes {
      */
     synchronized void apply(ClusterMap given, boolean inStep, Runnable held) {
         boolean cache = fleet.config().cache();
-        ClusterMap map = cache ? given : settled(given);
-        Optional<String> objection = objection(map.placement());
+        ClusterMap map = fleet.config().keepsKeysInPlace() ? settled(given) : given;
+        Routes before = routing.routes();
+        Optional<String> objection = before.map().handover().isPresent() ? Optional.empty() : objection(target(map));
         report(objection.orElse(""));
         if (objection.isPresent()) {
             return;
         }
-        Routes before = routing.routes();
         Routes next = new Routes(map, fleet);
         if (cache && !inStep) {
             cleaning.suspendGainers(before.map(), next);
         }
         routing.leftovers().giveBack(next);
-        if (!cache
-                && !fleet.config().redis()
-                && !Moves.gainers(map.placement(), before.map().placement()).isEmpty()) {
-            routing.leftovers().leave(before.map().placement());
+        if (!cache && !fleet.config().redis()) {
+            Moves.sides(before.map()).forEach(routing.leftovers()::leave);
         }
         routing.setRoutes(next);
         fleet.start();
@@ -150,10 +148,13 @@ public final class Changes {
                 fleet.surroundings());
     }
 
-    // Only a cache deletes keys ahead of a change, so no other pool needs its steps.
+    private static Placement target(ClusterMap map) {
+        return map.handover().map(Handover::to).orElse(map.placement());
+    }
+
+    // Where no key may move, a change needs no steps.
     private static ClusterMap settled(ClusterMap map) {
-        Placement target = map.handover().map(Handover::to).orElse(map.placement());
-        return new ClusterMap(map.cluster(), map.epoch(), target, Optional.empty(), Optional.empty(), List.of());
+        return new ClusterMap(map.cluster(), map.epoch(), target(map), Optional.empty(), Optional.empty(), List.of());
     }
 
     private synchronized void dropOtherServers(Routes routes) {
@@ -165,7 +166,8 @@ public final class Changes {
     private void prepare(Routes routes, Runnable held) {
         routes.map()
                 .handover()
-                .filter(open -> open.step() == Handover.Step.PREPARE)
+                .filter(open ->
+                        open.step() == Handover.Step.PREPARE && fleet.config().cache())
                 .<CompletableFuture<?>>map(open -> cleaning.prepareGainers(routes, open))
                 .orElse(CompletableFuture.completedFuture(true))
                 .thenRun(() -> {

@@ -49,7 +49,7 @@ public final class FileSteps {
         if (open == null) {
             if (!map.placement().equals(wanted)) {
                 LOG.info("{}: changing to {}", fleet.config().name(), wanted);
-                boolean inSteps = fleet.config().cache()
+                boolean inSteps = !fleet.config().keepsKeysInPlace()
                         && wanted.keyHash().equals(map.placement().keyHash());
                 take(inSteps ? map.begin(wanted, Duration.ZERO, Instant.now()) : map.next(wanted), inSteps);
             } else {

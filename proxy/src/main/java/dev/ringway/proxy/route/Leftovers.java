@@ -28,6 +28,9 @@ public final class Leftovers {
 
     /** Starts to follow the writes of keys that a change takes from their servers in this placement. */
     public synchronized void leave(Placement placement) {
+        if (followed.stream().anyMatch(earlier -> earlier.placement.equals(placement))) {
+            return;
+        }
         if (followed.size() == MOST_PLACEMENTS) {
             giveUpOldest();
         }
@@ -68,18 +71,21 @@ public final class Leftovers {
                 .sum();
     }
 
-    /** Has each server delete, before it serves on, the old values of the keys that these routes give back to it. */
+    /** Has each server delete, before it serves on, the old values of the keys that these routes give back to it, or are about to. */
     public synchronized void giveBack(Routes routes) {
         for (Earlier earlier : followed) {
             for (String text : new ArrayList<>(earlier.keys)) {
                 byte[] key = Bytes.of(text);
-                Server owner = routes.owner(routes.position(key, 0, key.length));
-                if (owner.equals(routes.find(earlier.placement.owner(key)))) {
-                    owner.health().oweReplaced(key);
+                Server server = routes.find(earlier.placement.owner(key));
+                if (server != null && routes.isInRangesOf(server.address(), key)) {
+                    server.health().oweReplaced(key);
                     earlier.keys.remove(text);
                     bytes -= text.length() + BYTES_PER_KEY;
                 }
             }
+        }
+        if (routes.map().handover().isEmpty()) {
+            followed.removeIf(earlier -> earlier.placement.equals(routes.map().placement()));
         }
     }
 }

@@ -24,7 +24,6 @@ public final class Routes {
     private final ClusterMap map;
     private final KeyHash hash;
     private final @Nullable Handover handover;
-    private final boolean cache;
     private final Map<String, Server> byAddress = new HashMap<>();
     private final Placement settled;
     private final @Nullable Server[] settledServers;
@@ -34,7 +33,6 @@ public final class Routes {
     public Routes(ClusterMap map, Fleet fleet) {
         this.map = map;
         handover = map.handover().orElse(null);
-        cache = fleet.config().cache();
         settled = map.placement();
         hash = settled.keyHash();
         for (Placement side : handover == null ? List.of(settled) : List.of(handover.from(), handover.to())) {
@@ -94,7 +92,7 @@ public final class Routes {
 
     /** Returns where a write must also delete, if its key is moving in this step. */
     public @Nullable Server counterpart(long position) {
-        if (handover == null || !cache) {
+        if (handover == null) {
             return null;
         }
         return handover.counterpartAt(position)
