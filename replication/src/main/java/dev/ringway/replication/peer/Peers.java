@@ -76,6 +76,15 @@ public final class Peers {
         }
     }
 
+    /** Returns whether the disk of this node, or of a peer that is up, is full. */
+    public boolean anyFull() {
+        boolean any = self.full;
+        for (Peer peer : others.values()) {
+            any |= peer.full && peer.up;
+        }
+        return any;
+    }
+
     public void synced(long syncs) {
         progress = new Progress(progress.boot(), syncs);
     }

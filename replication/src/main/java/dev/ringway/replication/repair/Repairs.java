@@ -15,6 +15,10 @@ public final class Repairs {
     /** The throttle on handovers until another is set. */
     public static final long DEFAULT_COPY_BYTES_PER_SECOND = 32 << 20;
 
+    // Expired keys may be all that keeps a disk full, and its slots have no values to write meanwhile.
+    private static final int HASTE_WHEN_FULL = 16;
+    private static final int MOST_PASSES = 4;
+
     private final Settings.Repair settings;
     private final Counters counters;
     private final Hints hints;
@@ -57,7 +61,9 @@ public final class Repairs {
             comparedAt = now;
             forEachServing(slots, this::compareWithAll);
         }
-        if (tidying.isEmpty() && now - tidiedAt > settings.antiEntropyMillis()) {
+        int haste = slots.get(0).context().peers().anyFull() ? HASTE_WHEN_FULL : 1;
+        tidying.setRate(haste * settings.antiEntropyBytesPerSecond());
+        if (tidying.isEmpty() && now - tidiedAt > settings.antiEntropyMillis() / Math.min(haste, MOST_PASSES)) {
             tidiedAt = now;
             hints.prune();
             forEachServing(slots, (tenure, sweep) -> tidying.add(new Tidy(tenure, sweep)));

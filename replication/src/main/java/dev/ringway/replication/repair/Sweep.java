@@ -24,6 +24,8 @@ final class Sweep implements Upkeep {
 
     // The replica's count of changes when the slot was last tidied.
     long tidiedAtChange = -1;
+    // When tombstones first made a new term worth its cost.
+    long newTermWantedAt = Long.MAX_VALUE;
 
     Sweep(Tenure tenure, Repairs repairs) {
         this.tenure = tenure;

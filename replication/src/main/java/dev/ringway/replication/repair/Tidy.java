@@ -19,7 +19,7 @@ final class Tidy implements Chore {
     private static final int STEP_BYTES = 256;
     private static final int MANY_TOMBSTONES = 1000;
 
-    // In silences. A new term aborts the transactions that watch the slot, so it waits for a lull.
+    // In silences. A new term aborts the transactions that watch the slot, so it waits a pass for a lull.
     private static final int WATCH_GRACE = 10;
 
     private final Tenure tenure;
@@ -92,10 +92,16 @@ final class Tidy implements Chore {
         Context context = tenure.context();
         long changes = replica.changes();
         boolean worthIt = freshTombstones >= Math.min(MANY_TOMBSTONES, records / 8) || changes == sweep.tidiedAtChange;
-        boolean watched = context.clock().now() - tenure.watchedAt()
-                < (long) WATCH_GRACE * context.settings().silenceMillis();
+        long now = context.clock().now();
+        boolean wanted = freshTombstones > 0 && worthIt;
         sweep.tidiedAtChange = changes;
-        if (freshTombstones > 0 && worthIt && !watched && Purge.isPossible(tenure)) {
+        sweep.newTermWantedAt = Math.min(sweep.newTermWantedAt, wanted ? now : Long.MAX_VALUE);
+        boolean watched = now - tenure.watchedAt()
+                < (long) WATCH_GRACE * context.settings().silenceMillis();
+        // Passes are not evenly spaced, and a full disk makes them frequent.
+        boolean waited =
+                now - sweep.newTermWantedAt > context.settings().repair().antiEntropyMillis() / 2;
+        if (wanted && (!watched || waited) && Purge.isPossible(tenure)) {
             tenure.retire();
         } else {
             tenure.intents().tidy();
