@@ -79,30 +79,31 @@ public final class StoreNode implements AutoCloseable {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
     /**
-     * Starts a node, which goes on to find its peers. The caller closes the home afterwards.
+     * Starts a node, which goes on to find its peers. The caller closes the folder and the home afterwards.
      *
      * @throws NodeFailure if the folder or the port cannot be used
      * @throws InputException if the settings or the map do not fit
      */
-    public static StoreNode start(NodeSettings settings, Home home) {
+    static StoreNode start(NodeSettings settings, DataFolder folder, Home home) {
         Deque<Runnable> closers = new ArrayDeque<>();
         try {
-            return new StoreNode(settings, home, closers);
+            return new StoreNode(settings, folder, home, closers);
         } catch (RuntimeException e) {
             closers.forEach(Runnable::run);
             throw explained(e, settings);
         }
     }
 
-    private StoreNode(NodeSettings settings, Home home, Deque<Runnable> closers) {
+    private StoreNode(NodeSettings settings, DataFolder folder, Home home, Deque<Runnable> closers) {
         this.settings = settings;
         this.closers = closers;
-        folder = DataFolder.open(settings.data());
-        closers.push(folder::close);
+        this.folder = folder;
         Enrolment enrolment = new Enrolment(settings.name(), folder, home);
         Member self = enrolment.member();
         Address address = settings.listen().orElseGet(() -> Address.parse(self.address()));
         Ports.requireGuardedOrLocal(settings, address);
+        DiskSpace space = new DiskSpace(folder, settings.diskReserve());
+        space.makeRoomToStart();
         RocksStorage storage = RocksStorage.open(folder, settings.name(), settings.memory(), enrolment.isNew());
         closers.push(storage::close);
         ClusterMap map = enrolment.complete();
@@ -122,6 +123,7 @@ public final class StoreNode implements AutoCloseable {
         engine = new Engine(loop, self.id(), replicator, ended::completeExceptionally);
         storage.start(
                 mesh::flush, // So that the peers' disks work while this one does.
+                space::beforeWrite,
                 ticket -> loop.execute(() -> engine.tell(protocol -> protocol.synced(ticket))),
                 ended::completeExceptionally);
         MapUptake maps = new MapUptake(map, folder, loop, engine, mesh);
@@ -144,9 +146,14 @@ public final class StoreNode implements AutoCloseable {
         Follower follower = Follower.resume(home, protection.registration(), map, maps);
         closers.push(follower::close);
         HandoverDriver handovers = new HandoverDriver(new HandoverDriver.Parts(
-                new Lookout(loop, engine, mesh), storage, new Cluster(home), follower, this::close));
+                new Lookout(loop, engine, mesh),
+                storage,
+                space,
+                new Cluster(home),
+                follower,
+                ended::completeExceptionally,
+                this::close));
         closers.push(handovers::close);
-        DiskSpace space = new DiskSpace(folder.path(), settings.diskReserve());
         Monitor monitor = new Monitor(new Monitor.Sources(
                 loop,
                 engine,
@@ -190,7 +197,13 @@ public final class StoreNode implements AutoCloseable {
     private void gossip(Follower follower, GossipLink link, Directory directory) {
         List<String> seeds =
                 directory.roster().members().stream().map(Member::address).toList();
-        health.consult(Gossip.start(settings.name(), follower, link, seeds));
+        Gossip gossip = Gossip.start(settings.name(), follower, link, seeds);
+        health.consult(gossip);
+        // After a failure the process may go on, and start the node again.
+        ended.exceptionallyAsync(failure -> {
+            gossip.close();
+            return null;
+        });
     }
 
     // It fails if the machine's own name does not resolve, for one.
@@ -206,7 +219,7 @@ public final class StoreNode implements AutoCloseable {
 
     private void review(DiskSpace space) {
         health.reviewSuspects();
-        boolean full = space.isFull();
+        boolean full = space.review();
         engine.tell(replicator -> replicator.diskFull(full));
         loop.schedule(REVIEW_MILLIS, () -> review(space));
     }

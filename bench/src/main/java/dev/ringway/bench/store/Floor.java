@@ -32,7 +32,7 @@ final class Floor {
         Semaphore synced = new Semaphore(0);
         try (DataFolder folder = DataFolder.open(path);
                 RocksStorage storage = RocksStorage.open(folder, "floor", MEMORY, true)) {
-            storage.start(() -> {}, ticket -> synced.release(), failure -> {
+            storage.start(() -> {}, () -> {}, ticket -> synced.release(), failure -> {
                 throw failure;
             });
             for (long ticket = 1; !tally.isOver(); ticket++) {

@@ -4,7 +4,7 @@ import dev.ringway.cli.common.CommandFailure;
 import dev.ringway.cli.common.Homes;
 import dev.ringway.membership.home.Home;
 import dev.ringway.store.NodeSettings;
-import dev.ringway.store.StoreNode;
+import dev.ringway.store.Supervisor;
 import dev.ringway.store.folder.NodeFailure;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -38,13 +38,16 @@ final class NodeCommand implements Runnable {
         NodeFile file = new NodeFile(config);
         NodeSettings settings = file.settings();
         try (Home home = homes.open(file.map())) {
-            serve(Homes.reporting(() -> StoreNode.start(settings, home)));
+            Homes.reporting(() -> {
+                serve(new Supervisor(settings, home));
+                return home;
+            });
         } catch (NodeFailure e) {
             throw CommandFailure.failed(e.messageFor(file.map()));
         }
     }
 
-    private static void serve(StoreNode node) {
+    private static void serve(Supervisor node) {
         // A stop that was asked for is a success, where the JVM would report the signal.
         Thread onSignal = new Thread(() -> {
             node.close();
@@ -52,7 +55,7 @@ final class NodeCommand implements Runnable {
         });
         Runtime.getRuntime().addShutdownHook(onSignal);
         try {
-            node.await();
+            node.run();
         } catch (RuntimeException | Error e) {
             // It exits as if it had crashed, which the protocol allows for. Closing could touch a failing disk.
             Runtime.getRuntime().removeShutdownHook(onSignal);

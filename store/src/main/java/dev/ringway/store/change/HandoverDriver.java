@@ -5,9 +5,13 @@ import dev.ringway.membership.Cluster;
 import dev.ringway.membership.Follower;
 import dev.ringway.membership.Loop;
 import dev.ringway.membership.StoreCluster;
+import dev.ringway.store.folder.DiskSpace;
+import dev.ringway.store.folder.NodeFailure;
+import dev.ringway.store.rocksdb.Reclaimer;
 import dev.ringway.store.rocksdb.RocksStorage;
 import dev.ringway.store.rocksdb.SlotSpace;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A node's part in planned changes: it moves the slots that it coordinates, and cleans up those that it has lost. */
 public final class HandoverDriver implements AutoCloseable {
@@ -17,9 +21,17 @@ public final class HandoverDriver implements AutoCloseable {
     /**
      * What the driver works with.
      *
+     * @param fail ends the node at once
      * @param stop ends the node in good order, once it has left the store
      */
-    public record Parts(Lookout lookout, RocksStorage storage, Cluster cluster, Follower follower, Runnable stop) {}
+    public record Parts(
+            Lookout lookout,
+            RocksStorage storage,
+            DiskSpace disk,
+            Cluster cluster,
+            Follower follower,
+            Consumer<NodeFailure> fail,
+            Runnable stop) {}
 
     /** Starts its threads. */
     public HandoverDriver(Parts parts) {
@@ -29,7 +41,8 @@ public final class HandoverDriver implements AutoCloseable {
         space = parts.storage.space();
         threads = List.of(
                 new Loop("move slots", new Stepper(follower, new StoreCluster(parts.cluster), parts.lookout)::run),
-                new Loop("free disk space", new Cleaner(self, follower, space, parts.stop)::run),
+                new Loop("drop slots", new Cleaner(self, follower, space, parts.stop)::run),
+                new Loop("free disk space", new Reclaimer(space, parts.disk, parts.fail)::run),
                 new Loop("estimate sizes", new Sizer(self, follower, space)::run));
         threads.forEach(Loop::start);
     }

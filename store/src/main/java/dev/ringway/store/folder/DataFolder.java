@@ -10,21 +10,26 @@ import dev.ringway.formats.TextFile;
 import dev.ringway.formats.internal.AtomicFile;
 import dev.ringway.formats.map.MapFile;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A node's data folder, which one process at a time has open. */
 public final class DataFolder implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
     private static final String LOCK = "lock";
     private static final String PID = "pid";
     private static final String READY = "ready";
@@ -33,13 +38,17 @@ public final class DataFolder implements AutoCloseable {
     private static final String MAP = "last-map.json";
     private static final String DATABASE = "rocksdb";
     private static final String LIBRARY = "librocksdb";
+    private static final String BALLAST = "ballast";
+    private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
 
     private final Path path;
     private final FileChannel lock;
+    private final BallastFile ballast;
 
     private DataFolder(Path path, FileChannel lock) {
         this.path = path;
         this.lock = lock;
+        ballast = new BallastFile(path.resolve(BALLAST));
     }
 
     /** Makes the folder if need be, for its owner alone, and takes it for this process. */
@@ -50,25 +59,43 @@ public final class DataFolder implements AutoCloseable {
             if (!tryLock(folder.lock)) {
                 folder.lock.close();
                 throw new NodeFailure(path + " is in use by another process"
-                        + number(path.resolve(PID)).stream()
+                        + holder(path).stream()
                                 .mapToObj(pid -> ", " + pid)
                                 .findAny()
                                 .orElse("") + "; each node needs a data folder of its own");
             }
             Files.deleteIfExists(path.resolve(READY));
-            folder.write(PID, ProcessHandle.current().pid());
+            folder.recordHolder();
             return folder;
         } catch (IOException e) {
             throw failure(path, e);
         }
     }
 
+    /** Also in the lock file, which is overwritten in place and so needs no free space. */
+    private void recordHolder() throws IOException {
+        long pid = ProcessHandle.current().pid();
+        try {
+            write(PID, pid);
+        } catch (NodeFailure e) {
+            if (!e.isOutOfSpace()) {
+                throw e;
+            }
+            Files.deleteIfExists(path.resolve(PID));
+        }
+        lock.truncate(lock.write(ByteBuffer.wrap((pid + "\n").getBytes(UTF_8)), 0));
+    }
+
+    private static OptionalLong holder(Path path) {
+        OptionalLong pid = number(path.resolve(PID));
+        return pid.isPresent() ? pid : number(path.resolve(LOCK));
+    }
+
     /** Makes a folder that only its owner can enter, unless it exists. */
     public static void makePrivate(Path path) throws IOException {
         try {
             if (!Files.isDirectory(path)) {
-                Files.createDirectories(
-                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                Files.createDirectories(path, PosixFilePermissions.asFileAttribute(PRIVATE));
             }
         } catch (FileAlreadyExistsException e) {
             throw new InputException(path.toString(), "it is a file, not a folder");
@@ -77,7 +104,7 @@ public final class DataFolder implements AutoCloseable {
 
     /** Deletes what a node has stored in a folder that no process has open, and leaves any other files. */
     public static void erase(Path path) {
-        Set<String> own = Set.of(DATABASE, IDENTITY, INODE, LOCK, PID, READY);
+        Set<String> own = Set.of(DATABASE, IDENTITY, INODE, LOCK, PID, READY, BALLAST);
         // Only its own entries are entered, since a volume's lost+found is closed to all but root.
         try (Stream<Path> entries = Files.list(path)) {
             for (Path entry : entries.sorted(Comparator.reverseOrder()).toList()) {
@@ -138,7 +165,7 @@ public final class DataFolder implements AutoCloseable {
     /** Returns the process that has a folder open. The lock decides, since a dead process's id may be reused. */
     public static OptionalLong user(Path path) {
         try (FileChannel channel = FileChannel.open(path.resolve(LOCK), WRITE)) {
-            return tryLock(channel) ? OptionalLong.empty() : number(path.resolve(PID));
+            return tryLock(channel) ? OptionalLong.empty() : holder(path);
         } catch (NoSuchFileException e) {
             return OptionalLong.empty();
         } catch (IOException e) {
@@ -152,7 +179,22 @@ public final class DataFolder implements AutoCloseable {
     }
 
     public void markReady() {
+        if (!Files.exists(path.resolve(PID))) {
+            write(PID, ProcessHandle.current().pid());
+        }
         write(READY, ProcessHandle.current().pid());
+    }
+
+    public void markNotReady() {
+        path.resolve(READY).toFile().delete();
+    }
+
+    BallastFile ballast() {
+        return ballast;
+    }
+
+    public void releaseBallast() {
+        ballast.release();
     }
 
     public Path path() {
@@ -161,6 +203,28 @@ public final class DataFolder implements AutoCloseable {
 
     public Path database() {
         return path.resolve(DATABASE);
+    }
+
+    /** Makes the database's folder if need be, and closes it to others, whatever the mode of the folder around it. */
+    public Path privateDatabase() {
+        try {
+            makePrivate(database());
+            if (!Files.getPosixFilePermissions(database()).equals(PRIVATE)) {
+                restrict(database());
+            }
+            return database();
+        } catch (IOException e) {
+            throw failure(database(), e);
+        }
+    }
+
+    // A volume may give every file a fixed owner and mode, and the node can still work there.
+    private static void restrict(Path folder) {
+        try {
+            Files.setPosixFilePermissions(folder, PRIVATE);
+        } catch (IOException e) {
+            LOG.warn("Cannot close {} to other users: {}", folder, e.getMessage());
+        }
     }
 
     /** Returns whose the folder is, unless it is new. */
@@ -224,13 +288,18 @@ public final class DataFolder implements AutoCloseable {
         try {
             AtomicFile.write(path.resolve(name), content);
         } catch (IOException e) {
-            throw failure(path.resolve(name), e);
+            NodeFailure failure = failure(path.resolve(name), e);
+            if (!failure.isOutOfSpace() || !ballast.release()) {
+                throw failure;
+            }
+            write(name, content);
         }
     }
 
     private static NodeFailure failure(Path file, IOException cause) {
-        return new NodeFailure(
-                String.valueOf(InputException.of(file.toString(), cause).getMessage()), cause);
+        String message =
+                String.valueOf(InputException.of(file.toString(), cause).getMessage());
+        return NodeFailure.of(Files.isDirectory(file) ? file : file.resolveSibling("."), message, cause);
     }
 
     @Override

@@ -2,13 +2,15 @@ package dev.ringway.store.rocksdb;
 
 import dev.ringway.replication.host.Storage;
 import dev.ringway.store.folder.DataFolder;
+import dev.ringway.store.folder.DiskSpace;
 import dev.ringway.store.folder.NodeFailure;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.NativeLibraryLoader;
+import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -26,17 +28,20 @@ public final class RocksStorage implements Storage, AutoCloseable {
     private final RocksDB database;
     private final WriteBatch batch = new WriteBatch();
     private final WriteOptions unsynced = new WriteOptions();
+    private final SyncMarks marks = new SyncMarks();
     private @Nullable Syncer syncer;
     private Runnable beforeCommit = () -> {};
 
-    private RocksStorage(Path path, String node, long memory, boolean create) {
-        this.path = path;
+    private RocksStorage(DataFolder folder, String node, long memory, boolean create) {
+        path = folder.privateDatabase();
         this.node = node;
-        tuning = new Tuning(memory, create);
+        tuning = new Tuning(memory, DiskSpace.usualReserve(path), create);
         try {
+            LogRepair.run(path, tuning.options);
             // Opening flushes what the log held into synced files, so all that can be read is durable.
             database = RocksDB.open(tuning.options, path.toString());
-        } catch (RocksDBException e) {
+        } catch (RocksDBException | IOException e) {
+            List.of(batch, unsynced).forEach(AbstractNativeReference::close);
             tuning.close();
             throw failure(e);
         }
@@ -48,26 +53,20 @@ public final class RocksStorage implements Storage, AutoCloseable {
      * @param create whether there may be none yet
      */
     public static RocksStorage open(DataFolder folder, String node, long memory, boolean create) {
-        try {
-            // Under a fixed name in the folder. In the system's temporary one, each kill would leave a copy behind.
-            NativeLibraryLoader.getInstance()
-                    .loadLibrary(folder.path().toAbsolutePath().toString());
-            RocksDB.loadLibrary();
-        } catch (IOException | RuntimeException | UnsatisfiedLinkError e) {
-            throw new NodeFailure("cannot load RocksDB's library from " + folder.path() + ": " + e.getMessage(), e);
-        }
-        return new RocksStorage(folder.database(), node, memory, create);
+        NativeLibrary.load(folder.path());
+        return new RocksStorage(folder, node, memory, create);
     }
 
     /**
      * Starts to take writes.
      *
      * @param beforeCommit runs before each batch is applied, which takes a while
+     * @param beforeSync runs before the log is written, on another thread
      * @param synced takes each ticket that has become durable, on another thread
      */
-    public void start(Runnable beforeCommit, LongConsumer synced, Consumer<NodeFailure> failed) {
+    public void start(Runnable beforeCommit, Runnable beforeSync, LongConsumer synced, Consumer<NodeFailure> failed) {
         this.beforeCommit = beforeCommit;
-        syncer = new Syncer(database, synced, e -> failed.accept(failure(e)));
+        syncer = new Syncer(database, marks, beforeSync, synced, e -> failed.accept(failure(e)));
     }
 
     @Override
@@ -112,7 +111,11 @@ public final class RocksStorage implements Storage, AutoCloseable {
     @Override
     public void commit() {
         beforeCommit.run();
-        attempt(() -> database.write(unsynced, batch));
+        attempt(() -> {
+            batch.putLogData(marks.next());
+            database.write(unsynced, batch);
+        });
+        marks.setCommitted(marks.committed() + 1);
         batch.clear();
     }
 
@@ -126,7 +129,7 @@ public final class RocksStorage implements Storage, AutoCloseable {
 
     /** Returns a new view for other threads, which the caller closes before this. */
     public SlotSpace space() {
-        return new SlotSpace(database, this, tuning.options.blobGarbageCollectionAgeCutoff());
+        return new SlotSpace(database, this, tuning.options.writeBufferSize(), tuning.options.maxBytesForLevelBase());
     }
 
     private interface Step {
@@ -141,13 +144,17 @@ public final class RocksStorage implements Storage, AutoCloseable {
         }
     }
 
-    private NodeFailure failure(RocksDBException cause) {
-        Status.Code code = cause.getStatus() == null ? null : cause.getStatus().getCode();
+    private NodeFailure failure(Exception cause) {
+        Status status = cause instanceof RocksDBException rocks ? rocks.getStatus() : null;
+        Status.Code code = status == null ? null : status.getCode();
         // The latter is what RocksDB says of a database that should be there and is not.
         if (code == Status.Code.Corruption || code == Status.Code.InvalidArgument) {
             return NodeFailure.needsReplacing(path + " is damaged (" + cause.getMessage() + ")", node);
         }
-        return new NodeFailure(path + " cannot be read or written: " + cause.getMessage(), cause);
+        String message = path + " cannot be read or written: " + cause.getMessage();
+        // After one failed write to the log, RocksDB refuses the next without naming the cause.
+        boolean full = NodeFailure.hasNoRoom(path) || (status != null && status.getSubCode() == Status.SubCode.NoSpace);
+        return full ? NodeFailure.outOfSpace(message, cause) : NodeFailure.of(path, message, cause);
     }
 
     /** Closes it, once no other thread uses it. What was not synced may be lost. */

@@ -6,7 +6,9 @@ import dev.ringway.replication.host.Storage;
 import java.util.List;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.Range;
 import org.rocksdb.RocksDB;
@@ -18,11 +20,11 @@ import org.rocksdb.Slice;
 public final class SlotSpace implements AutoCloseable {
     private static final int SAMPLE_RECORDS = 32;
     private static final long SAMPLE_BYTES = 256 << 10;
-    private static final double TOLERATED_BLOB_GARBAGE = 0.1;
 
     private final RocksDB database;
     private final Storage storage;
-    private final double usualBlobCutoff;
+    private final long writeBuffer;
+    private final long firstLevel;
     private final ReadWriteLock use = new ReentrantReadWriteLock();
     private final CompactRangeOptions compaction = new CompactRangeOptions()
             // Or a file that sinks to the last level unread would keep what was erased.
@@ -30,15 +32,17 @@ public final class SlotSpace implements AutoCloseable {
             .setExclusiveManualCompaction(false)
             // The flag must exist before a compaction starts, for close to be able to raise it.
             .setCanceled(false);
+    private volatile boolean closing;
     private boolean closed;
 
     /** The first records of a slot, which cover {@code share} of its hashes. */
     public record Sample(int records, long bytes, double share) {}
 
-    SlotSpace(RocksDB database, Storage storage, double usualBlobCutoff) {
+    SlotSpace(RocksDB database, Storage storage, long writeBuffer, long firstLevel) {
         this.database = database;
         this.storage = storage;
-        this.usualBlobCutoff = usualBlobCutoff;
+        this.writeBuffer = writeBuffer;
+        this.firstLevel = firstLevel;
     }
 
     /** Returns a number that rises with each write. */
@@ -82,35 +86,58 @@ public final class SlotSpace implements AutoCloseable {
         });
     }
 
-    /** Rewrites the files of these slots without what was erased. That takes long, and holds up no other call. */
+    /** Rewrites the tables of these slots without what was erased. That takes long. */
     public void reclaim(List<SlotRange> ranges) {
+        ranges.forEach(slots -> compact(Key.bound(slots.first(), 0), Key.bound(slots.last(), Key.HASHES)));
+    }
+
+    DataFiles files() {
+        return whileOpen(() -> new DataFiles(database));
+    }
+
+    List<DataFiles.BlobFile> blobFiles() {
+        return whileOpen(() -> DataFiles.blobFiles(database));
+    }
+
+    /** Returns the room for a table and for the next log, which RocksDB allocates ahead. */
+    long roomToFlush() {
+        return 2 * writeBuffer;
+    }
+
+    /** Returns about the room that compacting these tables needs. RocksDB takes a few of them at a time. */
+    long roomFor(long tableBytes) {
+        return roomToFlush() + Math.min(tableBytes, firstLevel);
+    }
+
+    void flush() {
         whileOpen(() -> {
-            for (SlotRange slots : ranges) {
-                database.compactRange(
-                        database.getDefaultColumnFamily(),
-                        Key.bound(slots.first(), 0),
-                        Key.bound(slots.last(), Key.HASHES),
-                        compaction);
+            try (FlushOptions options = new FlushOptions()) {
+                database.flush(options.setWaitForFlush(true));
+                return options;
             }
-            if (blobBytes("live-blob-file-garbage-size") > TOLERATED_BLOB_GARBAGE * blobBytes("live-blob-file-size")) {
-                rewriteBlobs();
-            }
-            return ranges;
         });
     }
 
-    private double blobBytes(String property) throws RocksDBException {
-        return (double) database.getLongProperty("rocksdb." + property);
+    /** Merges the tables that hold these keys into the last level. There is room for only one such call at a time. */
+    synchronized void compact(byte @Nullable [] first, byte @Nullable [] last) {
+        whileOpen(() -> {
+            database.compactRange(database.getDefaultColumnFamily(), first, last, compaction);
+            return compaction;
+        });
     }
 
     /** A file of large values holds some of every slot, and goes only when those that stay have all been moved. */
-    private void rewriteBlobs() throws RocksDBException {
-        collectOldestBlobs(1);
-        try {
-            database.compactRange(database.getDefaultColumnFamily(), null, null, compaction);
-        } finally {
-            collectOldestBlobs(usualBlobCutoff);
-        }
+    synchronized void emptyOldestBlobFiles(int oldest, int all) {
+        whileOpen(() -> {
+            try {
+                // RocksDB rounds down.
+                collectOldestBlobs(Math.min(1, (oldest + 0.5) / all));
+                compact(null, null);
+            } finally {
+                collectOldestBlobs(0);
+            }
+            return oldest;
+        });
     }
 
     private void collectOldestBlobs(double share) throws RocksDBException {
@@ -137,9 +164,14 @@ public final class SlotSpace implements AutoCloseable {
         }
     }
 
+    boolean isClosing() {
+        return closing;
+    }
+
     /** Cuts a compaction short, and returns once no call is in the database. */
     @Override
     public void close() {
+        closing = true;
         compaction.setCanceled(true);
         use.writeLock().lock();
         try {

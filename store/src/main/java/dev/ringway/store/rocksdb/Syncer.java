@@ -8,11 +8,20 @@ import org.rocksdb.RocksDBException;
 
 /** Syncs the log on a thread of its own. One sync answers every request that came while the last one ran. */
 final class Syncer implements AutoCloseable {
+    private final SyncMarks marks;
+    private final Runnable beforeSync;
     private final Thread thread;
     private volatile long requested;
     private volatile boolean closed;
 
-    Syncer(RocksDB database, LongConsumer synced, Consumer<RocksDBException> failed) {
+    Syncer(
+            RocksDB database,
+            SyncMarks marks,
+            Runnable beforeSync,
+            LongConsumer synced,
+            Consumer<RocksDBException> failed) {
+        this.marks = marks;
+        this.beforeSync = beforeSync;
         thread = new Thread(
                 () -> {
                     try {
@@ -32,7 +41,10 @@ final class Syncer implements AutoCloseable {
             if (ticket == done) {
                 LockSupport.park();
             } else {
+                beforeSync.run();
+                long batch = marks.committed();
                 database.flushWal(true);
+                marks.setSynced(batch);
                 synced.accept(ticket);
                 done = ticket;
             }

@@ -15,20 +15,27 @@ import org.rocksdb.WALRecoveryMode;
 /** RocksDB's options, and the native objects that they point to. */
 final class Tuning implements AutoCloseable {
     private static final int WRITE_BUFFERS = 3;
-    private static final long LARGEST_WRITE_BUFFER = 64 << 20;
     private static final int BLOOM_BITS_A_KEY = 10;
     private static final int SMALLEST_BLOB = 16 << 10;
     private static final int CACHE_SHARD_BITS = 2;
     // Pinned, so that a later RocksDB still writes files that the last release can read.
     private static final int TABLE_FORMAT = 6;
 
+    private static final long SMALLEST_FILE = 1 << 20;
+    private static final int FILES_IN_RESERVE = 16;
+    private static final int FILES_A_LEVEL = 4;
+
     final Options options = new Options();
     private final LRUCache cache;
     private final BloomFilter filter = new BloomFilter(BLOOM_BITS_A_KEY);
 
-    /** Write buffers take at most half of {@code memory}, and the rest caches data, indexes and filters. */
-    Tuning(long memory, boolean create) {
-        long writeBuffer = Math.min(LARGEST_WRITE_BUFFER, memory / 2 / WRITE_BUFFERS);
+    /**
+     * Write buffers take at most half of {@code memory}, and the rest caches data, indexes and filters. A compaction
+     * takes at most half of {@code reserve}. At 1 GiB, that gives RocksDB's usual sizes of tables and levels.
+     */
+    Tuning(long memory, long reserve, boolean create) {
+        long file = Math.max(SMALLEST_FILE, reserve / FILES_IN_RESERVE);
+        long writeBuffer = Math.min(file, memory / 2 / WRITE_BUFFERS);
         cache = new LRUCache(memory - WRITE_BUFFERS * writeBuffer, CACHE_SHARD_BITS, false, 0.5);
         options.setCreateIfMissing(create)
                 // The default mode silently drops everything after a damaged byte.
@@ -42,6 +49,10 @@ final class Tuning implements AutoCloseable {
                 .setAllowConcurrentMemtableWrite(false)
                 .setWriteBufferSize(writeBuffer)
                 .setMaxWriteBufferNumber(WRITE_BUFFERS)
+                .setTargetFileSizeBase(file)
+                .setMaxBytesForLevelBase(FILES_A_LEVEL * file)
+                .setMaxCompactionBytes(2 * FILES_A_LEVEL * file)
+                .setManifestPreallocationSize(file / 16)
                 .setMemtableWholeKeyFiltering(true)
                 .setMemtablePrefixBloomSizeRatio(0.02)
                 .setMaxBackgroundJobs(
@@ -50,7 +61,10 @@ final class Tuning implements AutoCloseable {
                 // Large values lie apart from the keys, so that compaction does not copy them again and again.
                 .setEnableBlobFiles(true)
                 .setMinBlobSize(SMALLEST_BLOB)
+                .setBlobFileSize(file)
                 .setEnableBlobGarbageCollection(true)
+                // Only the Reclaimer moves them. RocksDB would move a quarter at once, whatever is dead or free.
+                .setBlobGarbageCollectionAgeCutoff(0)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
                 .setKeepLogFileNum(3)
                 .setStatsDumpPeriodSec(0)
