@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Who looks down from here, and whether this node is ready. Everything but {@link #consult} runs on its loop. */
 final class Health {
@@ -23,6 +24,8 @@ final class Health {
     // What nodes that are started together may differ by, on a busy machine.
     private static final long STARTING_MILLIS = 30_000;
     private static final long SETTLING_MILLIS = 10_000;
+    // A slot comes back only after its copies have been compared, which takes minutes in a large store.
+    private static final long HAND_BACK_MILLIS = 10_000;
 
     private final Engine engine;
     private final Mesh mesh;
@@ -33,6 +36,7 @@ final class Health {
     private final Set<Long> met = new HashSet<>();
     // A vacant member that gets its disk is another key, so the time to start counts anew.
     private final Map<Roster.Member, Long> knownSince = new HashMap<>();
+    private long ownSlotsServedSince = Long.MAX_VALUE;
     private boolean started;
     private boolean leaving;
 
@@ -98,7 +102,7 @@ final class Health {
 
     /**
      * Returns why the node should not be sent clients. It is first ready when it hears its quorums and serves the slots
-     * that it owns. It then stays so while any of its slots has a quorum, since a fault that every node sees must not
+     * that it owns, or has long waited only for others to hand some back. It then stays so while any of its slots has a quorum, since a fault that every node sees must not
      * take them all from a load balancer.
      */
     Optional<String> obstacle() {
@@ -117,17 +121,26 @@ final class Health {
     }
 
     private Optional<String> obstacleToStarting(Status status) {
-        int owned = directory.get().roster().runs().stream()
+        int[] own = directory.get().roster().runs().stream()
                 .filter(run -> run.replicas().get(0).member() == engine.self())
-                .mapToInt(run -> run.slots().size())
-                .sum();
+                .flatMapToInt(run ->
+                        IntStream.rangeClosed(run.slots().first(), run.slots().last()))
+                .toArray();
+        int owned = own.length;
+        long elsewhere = IntStream.of(own)
+                .mapToLong(engine::coordinator)
+                .filter(member -> member != 0 && member != engine.self())
+                .count();
+        boolean served = status.withoutQuorum() == 0 && status.serving() + elsewhere >= owned;
+        long now = Monotonic.millis();
+        ownSlotsServedSince = Math.min(ownSlotsServedSince, served ? now : Long.MAX_VALUE);
         if (status.withoutQuorum() > 0) {
             return Optional.of(status.withoutQuorum() + " of its slots have no quorum");
         }
         if (owned == 0 && met.isEmpty() && directory.get().roster().members().size() > 1) {
             return Optional.of("it has not heard another node yet");
         }
-        return status.serving() < owned
+        return status.serving() < owned && now - ownSlotsServedSince < HAND_BACK_MILLIS
                 ? Optional.of("it serves " + status.serving() + " of the " + owned + " slots that it owns")
                 : Optional.empty();
     }
