@@ -36,6 +36,7 @@ class FullDiskTest {
     private SmallVolume volume;
     private Program first;
     private int valueBytes;
+    private int nextKey;
     private List<Object> lifetime = List.of();
 
     private void start(int nodes) throws IOException {
@@ -96,8 +97,10 @@ class FullDiskTest {
         return replies;
     }
 
-    private List<Integer> write(int from, int bytes) {
-        List<Integer> keys = IntStream.range(from, from + Math.max(1, bytes / valueBytes))
+    private List<Integer> write(int bytes) {
+        int from = nextKey;
+        nextKey += bytes / valueBytes;
+        List<Integer> keys = IntStream.range(from, nextKey)
                 .boxed()
                 .toList();
         List<?> replies = each(
@@ -113,10 +116,8 @@ class FullDiskTest {
     private List<Integer> fill(int size) {
         valueBytes = size;
         List<Integer> stored = new ArrayList<>();
-        int[] next = {0};
         Await.until("the disk is full", PROMISED, () -> {
-            List<Integer> more = write(next[0], BATCH_BYTES);
-            next[0] += BATCH_BYTES / size;
+            List<Integer> more = write(BATCH_BYTES);
             stored.addAll(more);
             // Until then, values are refused only while the log and old values are compacted away.
             return more.isEmpty() && (long) stored.size() * (size + 30) > (VOLUME_MIB << 20) * 0.58;
@@ -178,8 +179,12 @@ class FullDiskTest {
             assertThat(call("flushall")).isEqualTo("OK");
         }
         lifetime = List.of("px", 5000);
-        fill(2000);
-        awaitRoom(0.3);
+        valueBytes = 2000;
+        List<Integer> taken = new ArrayList<>();
+        Await.until("it has taken more than the volume can hold at once", PROMISED, () -> {
+            taken.addAll(write(BATCH_BYTES));
+            return taken.size() * valueBytes > 0.8 * (VOLUME_MIB << 20);
+        });
         assertThat(first.output()).doesNotContain("Exception");
     }
 
@@ -187,7 +192,7 @@ class FullDiskTest {
     void anotherProgramFillsTheVolumeToTheLastByte() throws IOException {
         start(1);
         valueBytes = 200;
-        List<Integer> keys = write(0, 16 << 20);
+        List<Integer> keys = write(16 << 20);
         Await.until("it has its ballast", () -> bytesOf("ballast") >= 7 << 20);
 
         // While it runs. Reads and deletes go on.

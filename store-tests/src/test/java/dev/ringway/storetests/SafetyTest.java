@@ -3,13 +3,15 @@ package dev.ringway.storetests;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ringway.testing.Await;
 import dev.ringway.testing.LocalCluster;
 import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -91,7 +93,7 @@ class SafetyTest {
     }
 
     @Test
-    void aDamagedLogOrAMissingDatabaseStopsTheNode() throws IOException {
+    void aDamagedLogOrAMissingDatabaseStopsTheNodeAndATornLogDoesNot() throws IOException {
         cluster.kill(1);
         Path log;
         try (Stream<Path> files = Files.list(data.resolve("rocksdb"))) {
@@ -108,22 +110,26 @@ class SafetyTest {
 
         shell("mv node-1/rocksdb aside");
         assertThat(refusal(1)).contains("is damaged");
-        shell("rm -rf node-1/rocksdb && mv aside node-1/rocksdb");
+        shell("rm -rf node-1/rocksdb && mv aside node-1/rocksdb && chmod 755 node-1/rocksdb");
+
+        // A record's header, with a page of which only the length reached the disk.
+        byte[] torn = Arrays.copyOf(new byte[] {1, 2, 3, 4, 0, 16, 1, 'x'}, 7 + 4096);
+        Files.write(log, torn, StandardOpenOption.APPEND);
         assertNothingIsLost();
+        assertThat(data.resolve("log")).content().contains("was torn", "is kept in");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve("rocksdb"))))
+                .isEqualTo("rwx------");
     }
 
     @Test
-    void aFullDiskRefusesValuesAndStillReadsAndDeletes() {
+    void aReserveAndALimitOnClientsCanBeSet() {
         cluster.down();
-        cluster.configure(1, "disk_reserve: 1000TB\nmax_clients: 2");
-        try (RespClient client = cluster.up().client(1);
-                RespClient second = cluster.client(1);
-                RespClient third = cluster.client(1)) {
+        cluster.configure(1, "disk_reserve: 1000TB\nmax_clients: 1");
+        try (RespClient client = cluster.up().client(1)) {
             assertThat(client.text("set", 1, "new")).contains("is full");
-            assertThat(client.text("get", 1)).hasSize(500);
-            assertThat(second.call("del", 2)).isEqualTo(1L);
-            Await.until("the rest are counted", () -> Long.valueOf(199).equals(client.call("dbsize")));
-            assertThat(third.text("ping")).isEqualTo("-ERR max number of clients reached");
+            try (RespClient second = cluster.client(1)) {
+                assertThat(second.text("ping")).isEqualTo("-ERR max number of clients reached");
+            }
         }
     }
 }

@@ -129,7 +129,7 @@ public final class RocksStorage implements Storage, AutoCloseable {
 
     /** Returns a new view for other threads, which the caller closes before this. */
     public SlotSpace space() {
-        return new SlotSpace(database, this, tuning.options.writeBufferSize(), tuning.options.maxBytesForLevelBase());
+        return new SlotSpace(database, this, tuning.options.writeBufferSize(), tuning.options.maxCompactionBytes());
     }
 
     private interface Step {

@@ -24,7 +24,7 @@ public final class SlotSpace implements AutoCloseable {
     private final RocksDB database;
     private final Storage storage;
     private final long writeBuffer;
-    private final long firstLevel;
+    private final long largestCompaction;
     private final ReadWriteLock use = new ReentrantReadWriteLock();
     private final CompactRangeOptions compaction = new CompactRangeOptions()
             // Or a file that sinks to the last level unread would keep what was erased.
@@ -38,11 +38,11 @@ public final class SlotSpace implements AutoCloseable {
     /** The first records of a slot, which cover {@code share} of its hashes. */
     public record Sample(int records, long bytes, double share) {}
 
-    SlotSpace(RocksDB database, Storage storage, long writeBuffer, long firstLevel) {
+    SlotSpace(RocksDB database, Storage storage, long writeBuffer, long largestCompaction) {
         this.database = database;
         this.storage = storage;
         this.writeBuffer = writeBuffer;
-        this.firstLevel = firstLevel;
+        this.largestCompaction = largestCompaction;
     }
 
     /** Returns a number that rises with each write. */
@@ -106,7 +106,7 @@ public final class SlotSpace implements AutoCloseable {
 
     /** Returns about the room that compacting these tables needs. RocksDB takes a few of them at a time. */
     long roomFor(long tableBytes) {
-        return roomToFlush() + Math.min(tableBytes, firstLevel);
+        return roomToFlush() + Math.min(tableBytes, largestCompaction);
     }
 
     void flush() {

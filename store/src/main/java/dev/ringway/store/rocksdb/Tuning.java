@@ -21,8 +21,8 @@ final class Tuning implements AutoCloseable {
     // Pinned, so that a later RocksDB still writes files that the last release can read.
     private static final int TABLE_FORMAT = 6;
 
-    private static final long SMALLEST_FILE = 1 << 20;
-    private static final int FILES_IN_RESERVE = 16;
+    private static final long SMALLEST_FILE = 512 << 10;
+    private static final int FILES_IN_RESERVE = 32;
     private static final int FILES_A_LEVEL = 4;
 
     final Options options = new Options();
@@ -31,7 +31,7 @@ final class Tuning implements AutoCloseable {
 
     /**
      * Write buffers take at most half of {@code memory}, and the rest caches data, indexes and filters. A compaction
-     * takes at most half of {@code reserve}. At 1 GiB, that gives RocksDB's usual sizes of tables and levels.
+     * takes about a quarter of {@code reserve}, which leaves room for the ballast and for a second one.
      */
     Tuning(long memory, long reserve, boolean create) {
         long file = Math.max(SMALLEST_FILE, reserve / FILES_IN_RESERVE);
@@ -52,7 +52,7 @@ final class Tuning implements AutoCloseable {
                 .setTargetFileSizeBase(file)
                 .setMaxBytesForLevelBase(FILES_A_LEVEL * file)
                 .setMaxCompactionBytes(2 * FILES_A_LEVEL * file)
-                .setManifestPreallocationSize(file / 16)
+                .setManifestPreallocationSize(file / 8)
                 .setMemtableWholeKeyFiltering(true)
                 .setMemtablePrefixBloomSizeRatio(0.02)
                 .setMaxBackgroundJobs(
