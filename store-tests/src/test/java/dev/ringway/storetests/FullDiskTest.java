@@ -100,9 +100,7 @@ class FullDiskTest {
     private List<Integer> write(int bytes) {
         int from = nextKey;
         nextKey += bytes / valueBytes;
-        List<Integer> keys = IntStream.range(from, nextKey)
-                .boxed()
-                .toList();
+        List<Integer> keys = IntStream.range(from, nextKey).boxed().toList();
         List<?> replies = each(
                 keys,
                 key -> Stream.concat(Stream.of("set", key, value(key)), lifetime.stream())

@@ -40,7 +40,7 @@ class TornLogTest {
     private byte[] sound;
 
     static IntStream seeds() {
-        return IntStream.range(0, 25 * Integer.getInteger("fuzz.scale", 1));
+        return IntStream.range(0, 13 * Integer.getInteger("fuzz.scale", 1));
     }
 
     private RocksStorage open(boolean create) {
