@@ -30,8 +30,8 @@ final class AnyType {
     }
 
     static void type(Arguments arguments, Keyspace keys, Answer answer) {
-        byte[] stored = keys.any(arguments.bytes(1));
-        answer.status(stored == null ? "none" : Type.of(stored).label());
+        Type type = keys.type(arguments.bytes(1));
+        answer.status(type == null ? "none" : type.label());
     }
 
     static void rename(Arguments arguments, Keyspace keys, Answer answer) {
@@ -49,11 +49,7 @@ final class AnyType {
         if (!keys.has(source)) {
             throw new Refusal("ERR no such key");
         }
-        boolean moved = !Arrays.equals(source, target) && duplicate(source, target, keys, replace);
-        if (moved) {
-            keys.delete(source);
-        }
-        return moved;
+        return !Arrays.equals(source, target) && duplicate(source, target, keys, replace, true);
     }
 
     static void copy(Arguments arguments, Keyspace keys, Answer answer) {
@@ -72,15 +68,19 @@ final class AnyType {
         if (Arrays.equals(source, target)) {
             throw new Refusal("ERR source and destination objects are the same");
         }
-        answer.flag(duplicate(source, target, keys, replace));
+        answer.flag(duplicate(source, target, keys, replace, false));
     }
 
-    private static boolean duplicate(byte[] source, byte[] target, Keyspace keys, boolean replace) {
-        byte[] stored = keys.any(source);
-        if (stored == null || (!replace && keys.has(target))) {
+    private static boolean duplicate(byte[] source, byte[] target, Keyspace keys, boolean replace, boolean move) {
+        byte[] stored = replace || !keys.has(target) ? keys.any(source) : null;
+        if (stored == null) {
             return false;
         }
-        keys.put(target, stored, keys.deadline(source));
+        long deadline = keys.deadline(source);
+        if (move) {
+            keys.delete(source); // First, or a value that the transaction wrote would count twice against its limit.
+        }
+        keys.put(target, stored, deadline);
         return true;
     }
 

@@ -31,16 +31,27 @@ public final class Keyspace {
     }
 
     boolean has(byte[] key) {
-        return any(key) != null;
+        return transaction.length(key) >= 0;
+    }
+
+    @Nullable
+    Type type(byte[] key) {
+        return has(key) ? Type.ofTag(transaction.firstByte(key)) : null;
+    }
+
+    /** Returns the length of the content, which is 0 for an absent key, and refuses a value of another type. */
+    int length(byte[] key, Type type) {
+        Type found = type(key);
+        if (found != null && found != type) {
+            throw new Refusal("WRONGTYPE Operation against a key holding the wrong kind of value");
+        }
+        return found == null ? 0 : transaction.length(key) - Type.CONTENT;
     }
 
     /** Returns the stored value or null, and refuses one of another type. */
     byte @Nullable [] get(byte[] key, Type type) {
-        byte[] stored = any(key);
-        if (stored != null && Type.of(stored) != type) {
-            throw new Refusal("WRONGTYPE Operation against a key holding the wrong kind of value");
-        }
-        return stored;
+        length(key, type);
+        return any(key);
     }
 
     long deadline(byte[] key) {

@@ -5,7 +5,6 @@ import static dev.ringway.datatypes.value.Type.STRING;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ringway.datatypes.value.Refusal;
-import dev.ringway.datatypes.value.Type;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
@@ -101,8 +100,8 @@ final class Strings {
     static void getMany(Arguments arguments, Keyspace keys, Answer answer) {
         answer.array(arguments.count() - 1);
         for (int at = 1; at < arguments.count(); at++) {
-            byte[] stored = keys.any(arguments.bytes(at));
-            show(stored != null && Type.of(stored) == STRING ? stored : null, answer);
+            byte[] key = arguments.bytes(at);
+            show(keys.type(key) == STRING ? keys.any(key) : null, answer);
         }
     }
 
@@ -170,7 +169,7 @@ final class Strings {
     }
 
     static void length(Arguments arguments, Keyspace keys, Answer answer) {
-        answer.integer(lengthOf(keys.get(arguments.bytes(1), STRING)));
+        answer.integer(keys.length(arguments.bytes(1), STRING));
     }
 
     private static int lengthOf(byte @Nullable [] stored) {
@@ -179,7 +178,7 @@ final class Strings {
 
     static void append(Arguments arguments, Keyspace keys, Answer answer) {
         byte[] key = arguments.bytes(1);
-        overwrite(key, lengthOf(keys.get(key, STRING)), arguments.bytes(2), keys, answer);
+        overwrite(key, keys.length(key, STRING), arguments.bytes(2), keys, answer);
     }
 
     static void setRange(Arguments arguments, Keyspace keys, Answer answer) {

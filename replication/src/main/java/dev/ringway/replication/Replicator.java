@@ -12,6 +12,7 @@ import dev.ringway.replication.data.SlotEntry;
 import dev.ringway.replication.host.Counter;
 import dev.ringway.replication.host.Counters;
 import dev.ringway.replication.host.Network;
+import dev.ringway.replication.host.Resources;
 import dev.ringway.replication.host.Settings;
 import dev.ringway.replication.host.Storage;
 import dev.ringway.replication.message.Body;
@@ -37,11 +38,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The host drives it from one thread, in turns. A turn is {@link #tick}, then any of {@link #learn}, {@link
  * #suspects}, {@link #receive}, {@link #receiving}, {@link #submit} and {@link #synced}, and then {@link #flush}. There should be a turn at
- * least every 20 ms. An exception other than {@link FormatException} from {@link #receive} means that the storage
+ * least every 20 ms. An exception from any of these means that the storage
  * failed or an invariant broke, and the node must stop.
  */
 public final class Replicator {
     private static final long MAX_EARLY_BYTES = 16 << 20;
+    private static final long MILLIS_BETWEEN_DISK_CHECKS = 10;
 
     // A node whose disk has not answered for this many silences could open no term, so it must not stand in the way.
     private static final long HUNG_SILENCES = 5;
@@ -59,6 +61,8 @@ public final class Replicator {
     private final List<Envelope> early = new ArrayList<>();
     private long earlyBytes;
     private long diskAnsweredAt;
+    private long diskAskedAt;
+    private boolean diskBehind;
     private boolean diskFull;
     private boolean leaving;
 
@@ -70,7 +74,7 @@ public final class Replicator {
      * @throws FormatException if the storage is of a newer format or belongs to another member
      * @throws RolledBackException if an earlier run found the storage to be rolled back
      */
-    public Replicator(long self, Settings settings, Storage storage, Network network, long seed) {
+    public Replicator(long self, Settings settings, Resources resources, Storage storage, Network network, long seed) {
         Counters counters = new Counters();
         clock = new Clock(2L * settings.heartbeatMillis());
         disk = new Disk(storage, self);
@@ -81,7 +85,16 @@ public final class Replicator {
         repairs = new Repairs(settings.repair(), counters);
         Requests requests = new Requests(peers, clock, counters, settings.resendMillis());
         Jobs jobs = new Jobs(settings.maxTasks());
-        Context shared = new Context(settings, clock, peers, counters, requests, jobs, new Agenda(), repairs::upkeepOf);
+        Context shared = new Context(
+                settings,
+                resources,
+                clock,
+                peers,
+                counters,
+                requests,
+                jobs,
+                new Agenda(resources, clock, peers),
+                repairs::upkeepOf);
         context = shared;
         slots = Replica.load(disk, self, settings.slots()).stream()
                 .map(replica -> new Slot(shared, replica))
@@ -104,13 +117,20 @@ public final class Replicator {
     }
 
     /**
-     * Takes one whole message from a peer. The buffer is neither moved nor kept.
+     * Decodes one whole message from a peer, and changes nothing. The buffer is neither moved nor kept.
      *
-     * @throws FormatException if it is damaged or of another format version. Nothing of it has then been applied
+     * @throws FormatException if it is damaged or of another format version
+     */
+    public Envelope decode(ByteBuffer message) {
+        return Envelope.decode(message, slots.size());
+    }
+
+    /**
+     * Takes a peer's message, which was {@code bytes} long.
+     *
      * @throws RolledBackException if it shows that this node's disk has lost what it had synced
      */
-    public void receive(ByteBuffer message) {
-        Envelope envelope = Envelope.decode(message, slots.size());
+    public void receive(Envelope envelope, int bytes) {
         Envelope.Header header = envelope.header();
         if (header.to() != peers.self().member() || header.from() == header.to()) {
             return; // An address can outlive the member that had it.
@@ -120,7 +140,7 @@ public final class Replicator {
         if (context.agenda().hasStarted()) {
             envelope.messages().forEach(each -> dispatch(from, each));
         } else if (earlyBytes < MAX_EARLY_BYTES) {
-            earlyBytes += message.remaining();
+            earlyBytes += bytes;
             early.add(envelope);
         }
     }
@@ -159,12 +179,16 @@ public final class Replicator {
         }
     }
 
-    /** Queues a task. Its outcome comes from a {@link #flush}, in this turn or a later one. */
-    public void submit(Task task) {
+    /**
+     * Queues a task. Its outcome comes from a {@link #flush}, in this turn or a later one.
+     *
+     * @param client any number. Clients share the turns fairly, and only the tasks of one client keep their order
+     */
+    public void submit(Task task, long client) {
         if (task instanceof Scan scan && (scan.from() < 0 || scan.from() >= Scan.END)) {
             throw new IllegalArgumentException("a scan cannot start at hash " + scan.from());
         }
-        context.jobs().submit(slots.get(task.slot()), task);
+        context.jobs().submit(slots.get(task.slot()), task, client);
     }
 
     /** Reports that {@link Storage#sync} has finished for this ticket and all before it. */
@@ -185,7 +209,11 @@ public final class Replicator {
         diskAnsweredAt = disk.isSyncing() ? diskAnsweredAt : clock.now();
         boolean hung = clock.now() - diskAnsweredAt
                 > HUNG_SILENCES * context.settings().silenceMillis();
-        peers.announce(diskFull, leaving || hung);
+        if (clock.now() - diskAskedAt >= MILLIS_BETWEEN_DISK_CHECKS) {
+            diskAskedAt = clock.now();
+            diskBehind = disk.isBehind();
+        }
+        peers.announce(diskFull, leaving || hung, diskBehind);
         // Time is judged after the turn's input, so that what sat in a socket is not taken for lost.
         peers.watch(peer -> slots.forEach(slot -> slot.election().doubt(peer)));
         if (startIfGreeted() || peers.takeChange()) {

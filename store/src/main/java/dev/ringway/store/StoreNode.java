@@ -118,8 +118,8 @@ public final class StoreNode implements AutoCloseable {
                 new Credentials(map.cluster(), self.id(), settings.secrets(), settings.protections()),
                 settings.tls().map(NodeSettings.Encryption::calling).orElse(null),
                 errands);
-        Replicator replicator =
-                new Replicator(self.id(), Settings.DEFAULT, storage, mesh, new SecureRandom().nextLong());
+        Replicator replicator = new Replicator(
+                self.id(), Settings.DEFAULT, Engine.resources(), storage, mesh, new SecureRandom().nextLong());
         engine = new Engine(loop, self.id(), replicator, ended::completeExceptionally);
         storage.start(
                 mesh::flush, // So that the peers' disks work while this one does.

@@ -20,10 +20,14 @@ public enum Type {
     }
 
     public static Type of(byte[] stored) {
-        if (stored[0] == STRING.tag) {
+        return ofTag(stored[0]);
+    }
+
+    public static Type ofTag(byte tag) {
+        if (tag == STRING.tag) {
             return STRING;
         }
-        if (stored[0] == HASH.tag) {
+        if (tag == HASH.tag) {
             return HASH;
         }
         throw new Refusal("ERR the key holds a type from a newer release of Ringway; upgrade this node");

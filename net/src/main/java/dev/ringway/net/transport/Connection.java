@@ -163,8 +163,9 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
         }
     }
 
+    /** Copies bytes to the channel, ahead of any {@link #output} that waits. */
     @SuppressWarnings("FutureReturnValueIgnored") // A void promise reports failure to exceptionCaught.
-    private void hand(byte[] bytes, int from, int to) {
+    protected final void hand(byte[] bytes, int from, int to) {
         for (int at = from; at < to && channel.isActive(); at += PIECE) {
             int length = Math.min(PIECE, to - at);
             channel.write(channel.alloc().ioBuffer(length).writeBytes(bytes, at, length), channel.voidPromise());

@@ -8,6 +8,9 @@ import java.util.Arrays;
 public final class Bytes {
     private static final int LARGE = 16 << 20;
 
+    // So that the line end after a large value does not double the array.
+    private static final int SLACK = 64;
+
     private byte[] array;
     private int size;
 
@@ -119,7 +122,7 @@ public final class Bytes {
 
     private void grow(int needed) {
         int spare = array.length < LARGE ? array.length : array.length / 2;
-        array = Arrays.copyOf(array, Math.max(needed, array.length + spare));
+        array = Arrays.copyOf(array, Math.max(needed + SLACK, array.length + spare));
     }
 
     public void removeFirst(int count) {

@@ -1,6 +1,7 @@
 package dev.ringway.replication.coordinator;
 
 import dev.ringway.replication.host.Counters;
+import dev.ringway.replication.host.Resources;
 import dev.ringway.replication.host.Settings;
 import dev.ringway.replication.peer.Clock;
 import dev.ringway.replication.peer.Peers;
@@ -13,6 +14,7 @@ import java.util.function.Function;
  */
 public record Context(
         Settings settings,
+        Resources resources,
         Clock clock,
         Peers peers,
         Counters counters,

@@ -4,19 +4,26 @@ import dev.ringway.replication.data.Key;
 import dev.ringway.replication.data.KeyRecord;
 import dev.ringway.replication.data.Row;
 import dev.ringway.replication.data.Version;
+import dev.ringway.replication.operation.LimitException;
 import dev.ringway.replication.operation.Operation;
 import dev.ringway.replication.operation.Operation.Access;
 import dev.ringway.replication.operation.Outcome;
 import dev.ringway.replication.operation.Transaction;
+import dev.ringway.replication.replica.Disk;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one operation, once its keys allow, and turns what it did into a read, a write or an intent. */
 final class Execution implements Transaction {
-    private static final int BYTES_A_KEY = 40;
+    // Each key that is being settled may bring a large value from a replica.
+    private static final int SETTLES_AT_ONCE = 32;
+    private static final int MOST_ROUNDS_OF_SETTLES = 64;
+    private static final int KEYS_PREFETCHED = 4;
+    private static final int LARGE_VALUE = 1 << 20;
 
     private final Tenure tenure;
     private final Job job;
@@ -24,6 +31,11 @@ final class Execution implements Transaction {
     private final List<Cell> cells;
     private @Nullable Map<Key, Cell> cellsByKey;
     private boolean buildsOnIntent;
+    private long writtenBytes;
+
+    // The one cell that keeps a copy of the value that it read.
+    private @Nullable Cell lastRead;
+    private @Nullable RuntimeException storageFailure;
 
     private Execution(Tenure tenure, Job job) {
         this.tenure = tenure;
@@ -32,40 +44,57 @@ final class Execution implements Transaction {
         cells = new ArrayList<>(job.keys.size());
     }
 
-    /** Returns whether the job ran. If not, the slot is woken when it might. */
-    static boolean tryRun(Tenure tenure, Job job) {
-        Execution execution = new Execution(tenure, job);
-        if (!execution.load()) {
-            return false;
+    static Progress tryRun(Tenure tenure, Job job) {
+        Operation operation = (Operation) job.task;
+        if (!operation.isWanted()) {
+            job.fail(Outcome.INTERRUPTED);
+            return Progress.STARTED;
         }
-        tenure.began(job);
-        execution.operation.run(execution);
-        execution.commit();
-        job.meetCondition();
-        return true;
+        boolean writes = operation.access() != Access.READ;
+        boolean atomic = writes && job.keys.size() > 1;
+        if (!tenure.context().agenda().admits(job.slot, writes)
+                || (atomic && !tenure.intents().hasRoom())) {
+            return Progress.BLOCKED;
+        }
+        if (job.load != null && !job.load.tenure.equals(tenure)) {
+            job.dropLoad();
+        }
+        Execution execution = new Execution(tenure, job);
+        try {
+            Progress progress = execution.load(atomic);
+            if (progress != Progress.STARTED) {
+                execution.keepLoaded();
+                return progress;
+            }
+        } catch (Disk.NoMemoryToRead e) {
+            job.fault(e);
+            return Progress.STARTED;
+        }
+        job.dropLoad();
+        return execution.run();
     }
 
-    /** Starts to settle the keys of a job that waits in line. Returns false if there was no need. */
-    static boolean prefetch(Tenure tenure, Job job) {
-        if (job.prefetched || tenure.keys().isSwept()) {
-            return false;
-        }
+    /** Starts to settle the first keys of a job that waits in line. */
+    static void prefetch(Tenure tenure, Job job) {
         job.prefetched = true;
         if (((Operation) job.task).access() != Access.OVERWRITE) {
-            job.keys.forEach(key -> tenure.keys().known(key, job.slot::wake));
+            try {
+                job.keys.stream()
+                        .limit(KEYS_PREFETCHED)
+                        .forEach(key -> tenure.keys().known(key, job.slot::wake));
+            } catch (Disk.NoMemoryToRead e) {
+                job.fault(e);
+            }
         }
-        return true;
     }
 
-    private boolean load() {
+    private Progress load(boolean atomic) {
         Access access = operation.access();
         Keys keys = tenure.keys();
-        boolean atomic = access != Access.READ && job.keys.size() > 1;
-        if ((access != Access.READ && !tenure.context().agenda().admitsWrite(job.slot))
-                || (atomic && !tenure.intents().hasRoom())) {
-            return false;
-        }
+        long room = tenure.context().resources().bufferBytes();
+        int unknownLeft = Math.max(SETTLES_AT_ONCE, job.keys.size() / MOST_ROUNDS_OF_SETTLES);
         boolean ready = true;
+        boolean hasRead = false;
         for (Key key : job.keys) {
             KeyRecord gathered = atomic ? tenure.intents().gathered(key) : null;
             if (gathered != null) {
@@ -73,69 +102,139 @@ final class Execution implements Transaction {
                 buildsOnIntent = true;
                 continue;
             }
-            boolean blind = access == Access.OVERWRITE && !tenure.intents().holds(key);
-            KeyRecord record = blind ? KeyRecord.ABSENT : keys.known(key, job.slot::wake);
-            if (record == null) {
-                ready = false;
-                continue;
+            Cell cell = job.load == null ? null : job.load.get(key);
+            if (cell == null) {
+                boolean blind = access == Access.OVERWRITE && !tenure.intents().holds(key);
+                if (hasRead && tenure.context().agenda().budget().hasRunLong()) {
+                    return Progress.YIELDED;
+                }
+                hasRead = !blind;
+                KeyRecord record = blind ? KeyRecord.ABSENT : keys.known(key, job.slot::wake);
+                if (record == null) {
+                    if (--unknownLeft == 0) {
+                        return Progress.BLOCKED;
+                    }
+                    ready = false;
+                    continue;
+                }
+                cell = new Cell(key, record);
+                room -= record.bytes().length;
+                if (room < 0 && job.keys.size() > 1) {
+                    cell.shed();
+                }
             }
-            cells.add(new Cell(key, keys.expire(key, record)));
+            cells.add(cell.record.isExpired(now()) ? new Cell(key, keys.expire(key, cell.record)) : cell);
             // An intent must not build on a write that may vanish.
             if (atomic && keys.isPending(key)) {
                 keys.whenChosen(key, job.slot::wake);
                 ready = false;
             }
         }
-        return ready;
+        return ready ? Progress.STARTED : Progress.BLOCKED;
     }
 
-    private void commit() {
-        long bytes = 0;
-        boolean stores = false;
+    private void keepLoaded() {
+        if (cells.isEmpty() || operation.access() == Access.OVERWRITE) {
+            return;
+        }
+        PartialLoad load = job.load == null ? new PartialLoad(tenure) : job.load;
+        job.load = load;
         for (Cell cell : cells) {
-            if (cell.written) {
-                bytes += BYTES_A_KEY
-                        + cell.key.bytes().length
-                        - Long.BYTES
-                        + (cell.value == null ? 0 : cell.value.length);
-                stores |= cell.value != null;
+            // A held key's cell is from an intent that may yet vanish.
+            if (!tenure.intents().holds(cell.key)) {
+                load.keep(cell);
             }
         }
-        if (bytes == 0) {
+    }
+
+    private Progress run() {
+        List<Row> rows;
+        try {
+            operation.run(this);
+            if (mustAwaitRoom()) {
+                job.awaitedRoom = true;
+                tenure.context().agenda().budget().awaitRoom(job);
+                return Progress.YIELDED;
+            }
+            rows = stampWritten();
+        } catch (LimitException e) {
+            job.fail(Outcome.TOO_LARGE);
+            return Progress.STARTED;
+        } catch (RuntimeException | Error e) {
+            if (storageFailure != null) {
+                throw storageFailure;
+            }
+            // The values go first, as the fault may be a lack of memory.
+            cells.clear();
+            cellsByKey = null;
+            lastRead = null;
+            job.fault(e);
+            return Progress.STARTED;
+        }
+        tenure.began(job);
+        job.replyBytes = operation.replyBytes();
+        tenure.context().agenda().addReply(job.replyBytes);
+        commit(rows);
+        job.meetCondition();
+        return Progress.STARTED;
+    }
+
+    /**
+     * Many clients' large writes would use up the room for everyone's small ones. A write's size shows only once it has
+     * run, so that run is dropped. One that replaces an unsent write adds nothing, and a large reply must not be kept.
+     */
+    private boolean mustAwaitRoom() {
+        return writtenBytes >= LARGE_VALUE
+                && !job.awaitedRoom
+                && operation.replyBytes() < LARGE_VALUE
+                && !(cells.size() == 1 && tenure.keys().isUnsent(cells.get(0).key))
+                && !tenure.context().agenda().hasDrained(true);
+    }
+
+    /** Takes the memory for the records. A version that is then not used does no harm. */
+    private List<Row> stampWritten() {
+        if (writtenBytes == 0) {
+            return List.of();
+        }
+        List<Row> rows = new ArrayList<>(cells.size());
+        for (Cell cell : cells) {
+            if (cell.written) {
+                Version version = tenure.stamp();
+                rows.add(new Row(
+                        cell.key,
+                        cell.value == null
+                                ? KeyRecord.tombstone(version)
+                                : KeyRecord.of(version, cell.value, cell.deadline)));
+                cell.value = null;
+            }
+        }
+        return rows;
+    }
+
+    private void commit(List<Row> rows) {
+        if (rows.isEmpty()) {
             cells.forEach(cell -> tenure.keys().whenChosen(cell.key, job.await()));
             if (buildsOnIntent) {
                 tenure.intents().whenChosen(job.await());
             }
             tenure.confirmations().await(job);
-        } else if (bytes > Operation.MAX_WRITE_BYTES) {
-            job.fail(Outcome.TOO_LARGE);
-        } else if (stores && tenure.group().anyFull()) {
+        } else if (tenure.group().anyFull()
+                && rows.stream().anyMatch(row -> row.record().isLive())) {
             job.fail(Outcome.DISK_FULL);
         } else {
             job.stamped = true;
-            write();
+            job.writtenBytes = (int) writtenBytes;
+            write(rows);
         }
     }
 
-    private void write() {
+    private void write(List<Row> rows) {
         if (cells.size() == 1) {
-            Cell cell = cells.get(0);
-            tenure.keys().write(cell.key, stamp(cell)).then(job.await());
-            return;
+            tenure.keys().write(rows.get(0).key(), rows.get(0).record()).then(job.await());
+        } else {
+            // Even one written key needs the intent: it must not take effect later, when the others have changed.
+            tenure.intents().commit(rows, job.await());
         }
-        // Even one written key needs the intent: it must not take effect later, when the others have changed.
-        List<Row> rows = new ArrayList<>();
-        for (Cell cell : cells) {
-            if (cell.written) {
-                rows.add(new Row(cell.key, stamp(cell)));
-            }
-        }
-        tenure.intents().commit(rows, job.await());
-    }
-
-    private KeyRecord stamp(Cell cell) {
-        Version version = tenure.stamp();
-        return cell.value == null ? KeyRecord.tombstone(version) : KeyRecord.of(version, cell.value, cell.deadline);
     }
 
     @Override
@@ -147,9 +246,39 @@ final class Execution implements Transaction {
     public byte @Nullable [] value(byte[] key) {
         Cell cell = readable(key);
         if (!cell.written && cell.value == null && cell.record.isLive()) {
-            cell.value = cell.record.value();
+            if (lastRead != null && !lastRead.written) {
+                lastRead.value = null;
+            }
+            lastRead = cell;
+            cell.value = (cell.isWhole() ? cell.record : readAgain(cell.key)).value();
+            if (cell.length > LARGE_VALUE && !buildsOnIntent) {
+                cell.shed();
+            }
         }
         return cell.value;
+    }
+
+    private KeyRecord readAgain(Key key) {
+        try {
+            return tenure.keys().own(key);
+        } catch (Disk.NoMemoryToRead e) {
+            throw e;
+        } catch (RuntimeException e) {
+            storageFailure = e;
+            throw e;
+        }
+    }
+
+    @Override
+    public int length(byte[] key) {
+        Cell cell = readable(key);
+        return !cell.written ? cell.length : cell.value == null ? -1 : cell.value.length;
+    }
+
+    @Override
+    public byte firstByte(byte[] key) {
+        Cell cell = readable(key);
+        return cell.written ? Objects.requireNonNull(cell.value)[0] : cell.record.firstByte();
     }
 
     @Override
@@ -159,18 +288,27 @@ final class Execution implements Transaction {
 
     @Override
     public void put(byte[] key, byte[] value, long deadline) {
-        Cell cell = writable(key);
-        cell.written = true;
-        cell.value = value;
-        cell.deadline = deadline;
+        set(writable(key), value, deadline);
     }
 
     @Override
     public void delete(byte[] key) {
         Cell cell = writable(key);
-        cell.written |= cell.record.isLive() || operation.access() == Access.OVERWRITE;
-        cell.value = null;
-        cell.deadline = NO_DEADLINE;
+        if (cell.written || cell.record.isLive() || operation.access() == Access.OVERWRITE) {
+            set(cell, null, NO_DEADLINE);
+        }
+    }
+
+    private void set(Cell cell, byte @Nullable [] value, long deadline) {
+        writtenBytes -= cell.writtenBytes();
+        cell.shed();
+        cell.written = true;
+        cell.value = value;
+        cell.deadline = deadline;
+        writtenBytes += cell.writtenBytes();
+        if (writtenBytes > Operation.MAX_WRITE_BYTES) {
+            throw new LimitException();
+        }
     }
 
     @Override
@@ -214,19 +352,5 @@ final class Execution implements Transaction {
             throw new IllegalStateException("an operation has touched a key that it did not name");
         }
         return cell;
-    }
-
-    private static final class Cell {
-        final Key key;
-        final KeyRecord record;
-        byte @Nullable [] value;
-        long deadline;
-        boolean written;
-
-        Cell(Key key, KeyRecord record) {
-            this.key = key;
-            this.record = record;
-            deadline = record.deadline();
-        }
     }
 }

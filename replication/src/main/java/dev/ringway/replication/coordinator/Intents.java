@@ -32,6 +32,7 @@ public final class Intents {
     // The rows of the intent that has not been sent yet.
     private Map<Key, Row> gathered = Map.of();
     private long unfinishedBytes;
+    private long gatheredBytes;
     private boolean lastHadRows;
     private int replaying;
 
@@ -79,7 +80,14 @@ public final class Intents {
             Collection<Row> all = gathered.values();
             intent.then(() -> release(all));
         }
-        rows.forEach(row -> gathered.put(row.key(), row));
+        long bytes = 0;
+        for (Row row : rows) {
+            Row replaced = gathered.put(row.key(), row);
+            bytes += row.size() - (replaced == null ? 0 : replaced.size());
+        }
+        // They count as unchosen until the intent that carries them does.
+        gatheredBytes += bytes;
+        tenure.context().agenda().addUnchosen(bytes);
         rows.forEach(row -> tenure.keys().stopSettling(row.key()));
     }
 
@@ -126,6 +134,8 @@ public final class Intents {
     }
 
     KeyRecord encode(Version version) {
+        tenure.context().agenda().addUnchosen(-gatheredBytes);
+        gatheredBytes = 0;
         gathered = Map.of();
         lastHadRows = !unfinished.isEmpty();
         return Row.toIntent(version, unfinished.values());

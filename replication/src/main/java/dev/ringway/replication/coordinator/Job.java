@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 final class Job {
     final Task task;
     final Slot slot;
-    final long deadline;
+    final long client;
+    long deadline;
 
     /** The distinct keys of an operation. */
     final List<Key> keys;
@@ -21,6 +22,22 @@ final class Job {
     boolean prefetched;
     boolean stamped;
 
+    /** Whether it has held up its slot while it waited for the replicas. */
+    boolean waited;
+
+    /** Whether it has stood back for other clients since its deadline was set. */
+    boolean deferred;
+
+    /** Whether it has waited for room for a large write, which it does only once. */
+    boolean awaitedRoom;
+
+    int writtenBytes;
+    int replyBytes;
+
+    /** What it has read so far, if it needs more than one go to read its keys. */
+    @Nullable
+    PartialLoad load;
+
     /** The term in which it ran, once it has. */
     @Nullable
     Tenure tenure;
@@ -30,9 +47,10 @@ final class Job {
 
     private int awaited = 1;
 
-    Job(Task task, Slot slot, List<Key> keys) {
+    Job(Task task, long client, Slot slot, List<Key> keys) {
         Context context = slot.context();
         this.task = task;
+        this.client = client;
         this.slot = slot;
         this.keys = keys;
         arrival = context.requests().mark();
@@ -57,9 +75,23 @@ final class Job {
         finish(stamped ? Outcome.UNKNOWN : refusal);
     }
 
+    /** Ends it for an exception of its own, which left the protocol's state as it was. */
+    void fault(Throwable cause) {
+        slot.context().resources().faults().accept(cause);
+        fail(Outcome.FAULT);
+    }
+
+    void dropLoad() {
+        if (load != null) {
+            load.close();
+            load = null;
+        }
+    }
+
     private void finish(Outcome result) {
         if (outcome == null) {
             outcome = result;
+            dropLoad();
             slot.context().jobs().finished(this);
             if (tenure != null) {
                 tenure.finished(this);

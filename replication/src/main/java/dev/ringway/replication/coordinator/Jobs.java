@@ -1,6 +1,7 @@
 package dev.ringway.replication.coordinator;
 
 import dev.ringway.replication.data.Key;
+import dev.ringway.replication.host.Resources;
 import dev.ringway.replication.operation.Operation;
 import dev.ringway.replication.operation.Outcome;
 import dev.ringway.replication.operation.Task;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** This node's tasks: it admits them, times them out, and hands back their outcomes. */
 public final class Jobs {
@@ -21,12 +23,18 @@ public final class Jobs {
         this.maxTasks = maxTasks;
     }
 
-    public void submit(Slot slot, Task task) {
-        List<byte[]> names = task instanceof Operation operation ? operation.keys() : List.of();
-        Job job = new Job(task, slot, distinctKeys(slot.number(), names));
+    public void submit(Slot slot, Task task, long client) {
+        List<Key> keys;
+        try {
+            keys = task instanceof Operation operation ? distinctKeys(slot, operation.keys()) : List.of();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            new Job(task, client, slot, List.of()).fault(e);
+            return;
+        }
+        Job job = new Job(task, client, slot, keys == null ? List.of() : keys);
         if (unfinished.size() >= maxTasks) {
             job.fail(Outcome.OVERLOADED);
-        } else if (anyTooLong(names)) {
+        } else if (keys == null) {
             job.fail(Outcome.TOO_LARGE);
         } else {
             unfinished.add(job);
@@ -34,10 +42,21 @@ public final class Jobs {
         }
     }
 
-    private static List<Key> distinctKeys(int slot, List<byte[]> names) {
-        return names.size() == 1
-                ? List.of(Key.of(slot, names.get(0)))
-                : names.stream().map(name -> Key.of(slot, name)).distinct().toList();
+    /** Returns null if there are too many, or one is too long. */
+    private static @Nullable List<Key> distinctKeys(Slot slot, List<byte[]> names) {
+        if (anyTooLong(names)) {
+            return null;
+        }
+        if (names.size() == 1) {
+            return List.of(Key.of(slot.number(), names.get(0)));
+        }
+        int most = Resources.maxKeys(slot.context().resources().heapBytes());
+        List<Key> keys = names.stream()
+                .map(name -> Key.of(slot.number(), name))
+                .distinct()
+                .limit(most + 1L)
+                .toList();
+        return keys.size() > most ? null : keys;
     }
 
     private static boolean anyTooLong(List<byte[]> names) {
@@ -60,7 +79,22 @@ public final class Jobs {
             if (oldest.deadline > now) {
                 return;
             }
-            oldest.fail(Outcome.UNAVAILABLE);
+            Context context = oldest.slot.context();
+            if (oldest.tenure == null
+                    && oldest.deferred
+                    && oldest.task instanceof Operation operation
+                    && !operation.isWanted()) {
+                oldest.fail(Outcome.INTERRUPTED);
+            } else if (oldest.deferred
+                    || (oldest.tenure == null && context.agenda().budget().defers(oldest))) {
+                // Waiting for its client's next share says nothing about the slot's health.
+                oldest.deferred = false;
+                oldest.deadline = now + context.settings().timeoutMillis();
+                unfinished.remove(oldest);
+                unfinished.add(oldest);
+            } else {
+                oldest.fail(Outcome.UNAVAILABLE);
+            }
             oldest.slot.wake();
         }
     }
@@ -69,6 +103,7 @@ public final class Jobs {
     public void deliver() {
         for (int left = finished.size(); left > 0; left--) {
             Job job = finished.remove();
+            job.slot.context().agenda().addReply(-job.replyBytes);
             job.task.finish(Objects.requireNonNull(job.outcome));
         }
     }

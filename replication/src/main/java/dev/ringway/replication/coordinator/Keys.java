@@ -26,6 +26,8 @@ public final class Keys {
     private static final int SETTLED_WHEN_IDLE = 16;
     private static final int SETTLED_WHEN_BUSY = 1 << 16;
 
+    final List<PartialLoad> loads = new ArrayList<>(0);
+
     private final Tenure tenure;
     private final Map<Key, Write> pending = new HashMap<>(2);
     private final List<Write> unsent = new ArrayList<>(0);
@@ -105,6 +107,9 @@ public final class Keys {
 
     /** Writes a record of this term, at the end of the turn. Of a key's records in one turn, only the last travels. */
     Write write(Key key, KeyRecord record) {
+        for (PartialLoad load : loads) {
+            load.written(key, record);
+        }
         Write write = pending.get(key);
         if (write == null || write.isSent()) {
             write = new Write(tenure, key, write);
@@ -182,6 +187,11 @@ public final class Keys {
 
     public boolean isPending(Key key) {
         return pending.containsKey(key);
+    }
+
+    boolean isUnsent(Key key) {
+        Write write = pending.get(key);
+        return write != null && !write.isSent();
     }
 
     boolean hasPending() {

@@ -17,25 +17,27 @@ final class Page {
         return tenure.keys().proves(tenure.keys().sweptWith(), Version.ZERO);
     }
 
-    /** Returns whether the job ran. If not, the slot is woken when it might. */
-    static boolean tryRun(Tenure tenure, Job job) {
+    static Progress tryRun(Tenure tenure, Job job) {
         if (!isReady(tenure)) {
             tenure.upkeep().hurry();
-            return false;
+            return Progress.BLOCKED;
         }
         if (tenure.intents().holdsAny()) {
             tenure.intents().whenChosen(job.slot::wake);
-            return false;
+            return Progress.BLOCKED;
         }
         Scan scan = (Scan) job.task;
         if (!count(tenure, scan) && !visit(tenure, job, scan)) {
-            return false;
+            return Progress.BLOCKED;
+        }
+        if (job.outcome != null) {
+            return Progress.STARTED;
         }
         tenure.began(job);
         tenure.keys().awaitAllPending(job);
         tenure.confirmations().await(job);
         job.meetCondition();
-        return true;
+        return Progress.STARTED;
     }
 
     private static boolean count(Tenure tenure, Scan scan) {
@@ -64,7 +66,14 @@ final class Page {
         }
         for (Row row : chunk.rows()) {
             KeyRecord record = keys.expire(row.key(), row.record());
-            if (record.isLive() && scan.visit(row.key().name(), record.value())) {
+            boolean deletes;
+            try {
+                deletes = record.isLive() && scan.visit(row.key().name(), record.value());
+            } catch (RuntimeException | Error e) {
+                job.fault(e);
+                return true;
+            }
+            if (deletes) {
                 job.stamped = true;
                 keys.delete(row.key());
             }

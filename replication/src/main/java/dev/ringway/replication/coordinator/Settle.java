@@ -20,6 +20,8 @@ final class Settle extends Request {
     private final Version own;
     private final List<Runnable> waiters = new ArrayList<>(1);
     private final @Nullable Sighting[] differences;
+
+    // Absent while the own record is the newest. Many settles at once must not each hold a large value.
     private KeyRecord newest;
     private int agreeing;
     private boolean finished;
@@ -31,8 +33,8 @@ final class Settle extends Request {
         this.tenure = tenure;
         this.key = key;
         this.own = own.version();
-        newest = fromIntent.version().isAbove(own.version()) ? fromIntent : own;
-        agreeing = newest.equals(own) ? 1 << group.self() : 0;
+        newest = fromIntent.version().isAbove(own.version()) ? fromIntent : KeyRecord.ABSENT;
+        agreeing = newest.isAbsent() ? 1 << group.self() : 0;
         differences = new Sighting[group.size()];
     }
 
@@ -74,7 +76,7 @@ final class Settle extends Request {
             } else {
                 differences[position] = found.sighting();
             }
-            if (!finished && found.newer().version().isAbove(newest.version())) {
+            if (!finished && found.newer().version().isAbove(newest.isAbsent() ? own : newest.version())) {
                 newest = found.newer();
             }
         }
@@ -95,6 +97,7 @@ final class Settle extends Request {
         } else if (tenure.isServing() && keys.isKnown(key, own)) {
             keys.stopSettling(key); // A sweep got there first, and reads may have shown the own record since.
         } else if (group.quorum().isMetBy(answered)) {
+            newest = newest.isAbsent() ? keys.own(key) : newest;
             keys.restamp(key, newest);
         }
     }

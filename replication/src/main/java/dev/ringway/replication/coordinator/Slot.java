@@ -3,18 +3,23 @@ package dev.ringway.replication.coordinator;
 import dev.ringway.replication.data.SlotEntry;
 import dev.ringway.replication.message.Body;
 import dev.ringway.replication.message.Message;
+import dev.ringway.replication.operation.Operation;
 import dev.ringway.replication.operation.Outcome;
 import dev.ringway.replication.operation.Scan;
 import dev.ringway.replication.peer.Peer;
 import dev.ringway.replication.replica.Replica;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Queue;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One slot on one node: its copy, who coordinates it, and the tasks that wait to start, in order of arrival. */
+/** One slot on one node: its copy, who coordinates it, and the tasks that wait to start. */
 public final class Slot {
+    private static final int JOBS_PREFETCHED = 32;
+
     private final Context context;
     private final Replica replica;
     private final Election election;
@@ -26,6 +31,9 @@ public final class Slot {
     private @Nullable Tenure tenure;
     private long deferredEpoch;
     private boolean ready;
+
+    // Whether some queued tasks wait only for their clients to resume, which does not hold up a new one.
+    private boolean deferring;
 
     public Slot(Context context, Replica replica) {
         this.context = context;
@@ -80,7 +88,7 @@ public final class Slot {
 
     void enqueue(Job job) {
         ArrayDeque<Job> queue = job.task instanceof Scan ? scans : operations;
-        if (queue.isEmpty()) {
+        if (queue.isEmpty() || deferring) {
             wake(); // Otherwise whatever holds up the first in line will wake the slot.
         }
         queue.add(job);
@@ -96,6 +104,7 @@ public final class Slot {
     /** Starts, refuses or leaves waiting each queued task. */
     void advance() {
         ready = false;
+        deferring = false;
         if (tenure != null) {
             tenure.endIfDrained();
         }
@@ -104,36 +113,98 @@ public final class Slot {
             serve(current);
         } else {
             Outcome refusal = election.refusal();
-            Predicate<Job> refuse = job -> {
-                if (refusal != null) {
-                    job.fail(refusal);
-                }
-                return refusal != null;
-            };
-            drain(operations, refuse);
-            drain(scans, refuse);
+            refuse(operations, refusal);
+            refuse(scans, refusal);
         }
     }
 
-    private void serve(Tenure current) {
-        if (!drain(scans, job -> Page.tryRun(current, job)) && current.intents().holdsAny() && Page.isReady(current)) {
-            return; // A steady stream of intents would starve the scan.
-        }
-        if (!drain(operations, job -> Execution.tryRun(current, job))) {
-            // Those behind the first need their keys settled too, and that can happen side by side.
-            for (Iterator<Job> newest = operations.descendingIterator(); newest.hasNext(); ) {
-                if (!Execution.prefetch(current, newest.next())) {
-                    break;
-                }
+    private static void refuse(Queue<Job> queue, @Nullable Outcome refusal) {
+        while (!queue.isEmpty() && (refusal != null || queue.element().outcome != null)) {
+            Job job = queue.remove();
+            if (refusal != null) {
+                job.fail(refusal);
             }
         }
     }
 
-    private static boolean drain(Queue<Job> queue, Predicate<Job> dispatch) {
-        while (!queue.isEmpty() && (queue.element().outcome != null || dispatch.test(queue.element()))) {
-            queue.remove();
+    private void serve(Tenure current) {
+        if (isBlocked(scans, job -> Page.tryRun(current, job))
+                && current.intents().holdsAny()
+                && Page.isReady(current)) {
+            return; // A steady stream of intents would starve the scan.
         }
-        return queue.isEmpty();
+        if (isBlocked(operations, job -> Execution.tryRun(current, job))
+                && !current.keys().isSwept()) {
+            prefetch(current);
+        }
+    }
+
+    /** Those behind the first need their keys settled too, and that can happen side by side. */
+    private void prefetch(Tenure current) {
+        Agenda agenda = context.agenda();
+        Iterator<Job> queued = operations.iterator();
+        queued.next();
+        for (int left = JOBS_PREFETCHED;
+                left > 0 && queued.hasNext() && agenda.budget().hasTime();
+                left--) {
+            Job job = queued.next();
+            if (!job.prefetched && job.outcome == null && !agenda.budget().defers(job)) {
+                Execution.prefetch(current, job);
+                agenda.budget().charge(job, 0, 0);
+            }
+        }
+    }
+
+    /** Runs the queue as far as the turn allows, and returns whether it stopped at a job that must wait for the slot. */
+    private boolean isBlocked(Queue<Job> queue, Function<Job, Progress> attempt) {
+        Agenda agenda = context.agenda();
+        for (Job job; (job = queue.peek()) != null; ) {
+            if (job.outcome != null) {
+                queue.remove();
+            } else if (agenda.budget().defers(job)) {
+                if (!sendPausedToBack(queue)) {
+                    break;
+                }
+            } else if (!agenda.budget().hasTime()) {
+                wake();
+                break;
+            } else {
+                Progress progress = attempt.apply(job);
+                if (progress == Progress.STARTED) {
+                    queue.remove();
+                }
+                long written = isOverwritten(job, queue.peek()) ? 0 : job.writtenBytes;
+                if (agenda.budget().charge(job, written, job.replyBytes) || progress == Progress.YIELDED) {
+                    sendPausedToBack(queue);
+                } else if (progress == Progress.BLOCKED) {
+                    job.waited = true;
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Of the writes to one key in a turn only the last travels, so a run of them is charged for its bytes once. */
+    private static boolean isOverwritten(Job job, @Nullable Job next) {
+        return job.stamped
+                && next != null
+                && next.client == job.client
+                && job.keys.size() == 1
+                && job.keys.equals(next.keys)
+                && ((Operation) next.task).access() != Operation.Access.READ;
+    }
+
+    /** Keeps each client's order, and returns whether any job is left in front. */
+    private boolean sendPausedToBack(Queue<Job> queue) {
+        List<Job> paused = new ArrayList<>();
+        for (int left = queue.size(); left > 0; left--) {
+            Job job = queue.remove();
+            (context.agenda().budget().defers(job) ? paused : queue).add(job);
+        }
+        boolean others = !queue.isEmpty();
+        deferring |= queue.addAll(paused);
+        return others;
     }
 
     boolean isIdle() {

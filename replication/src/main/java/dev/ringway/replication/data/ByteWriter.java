@@ -5,7 +5,20 @@ import java.util.Arrays;
 
 /** Builds the encodings that {@link ByteReader} reads: big-endian fixed numbers, LEB128 counts and sized arrays. */
 public final class ByteWriter {
-    private ByteBuffer buffer = ByteBuffer.allocate(128);
+    private ByteBuffer buffer;
+
+    public ByteWriter() {
+        this(ByteBuffer.allocate(128));
+    }
+
+    ByteWriter(ByteBuffer buffer) {
+        this.buffer = buffer;
+    }
+
+    /** Returns how many bytes {@link #count} writes. */
+    static int sizeOfCount(int value) {
+        return (Integer.SIZE - Integer.numberOfLeadingZeros(value | 1) + 6) / 7;
+    }
 
     public ByteWriter int8(int value) {
         room(1).put((byte) value);

@@ -2,6 +2,7 @@ package dev.ringway.replication.data;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
  * A key's version with its value or tombstone. It wraps the bytes that the disk and the network both carry: a kind
@@ -38,6 +39,13 @@ public final class KeyRecord {
         } else {
             header(bytes, EXPIRING, version).putLong(deadline).put(value);
         }
+        return new KeyRecord(bytes, version);
+    }
+
+    /** Returns a lasting record whose value, of exactly this length, is written in place. */
+    static KeyRecord of(Version version, int length, Consumer<ByteWriter> value) {
+        byte[] bytes = new byte[HEADER + length];
+        value.accept(new ByteWriter(header(bytes, LASTING, version)));
         return new KeyRecord(bytes, version);
     }
 
@@ -110,7 +118,26 @@ public final class KeyRecord {
 
     /** Returns a copy of a live record's value. */
     public byte[] value() {
-        return Arrays.copyOfRange(bytes, bytes[0] == EXPIRING ? HEADER + Long.BYTES : HEADER, bytes.length);
+        return Arrays.copyOfRange(bytes, valueStart(), bytes.length);
+    }
+
+    /** Returns the length of its value, or -1 if it has none. */
+    public int valueLength() {
+        return isLive() ? bytes.length - valueStart() : -1;
+    }
+
+    /** Returns the first byte of a value that has one. */
+    public byte firstByte() {
+        return bytes[valueStart()];
+    }
+
+    /** Returns it with its value cut after the {@link #firstByte}. That is for looking at, and must never be stored. */
+    public KeyRecord head() {
+        return new KeyRecord(Arrays.copyOf(bytes, valueStart() + 1), version);
+    }
+
+    private int valueStart() {
+        return bytes[0] == EXPIRING ? HEADER + Long.BYTES : HEADER;
     }
 
     /** Returns the encoding, which the caller must not change. */

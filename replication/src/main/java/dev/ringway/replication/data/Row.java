@@ -9,12 +9,19 @@ public record Row(Key key, KeyRecord record) {
         if (rows.isEmpty()) {
             return KeyRecord.tombstone(version);
         }
-        ByteWriter out = new ByteWriter().count(rows.size());
+        int length = ByteWriter.sizeOfCount(rows.size());
         for (Row row : rows) {
-            row.key.write(out);
-            row.record.write(out);
+            int name = row.key.bytes().length - Long.BYTES;
+            int record = row.record.bytes().length;
+            length += ByteWriter.sizeOfCount(name) + name + ByteWriter.sizeOfCount(record) + record;
         }
-        return KeyRecord.of(version, out.toBytes(), 0);
+        return KeyRecord.of(version, length, out -> {
+            out.count(rows.size());
+            for (Row row : rows) {
+                row.key.write(out);
+                row.record.write(out);
+            }
+        });
     }
 
     public static List<Row> fromIntent(int slot, KeyRecord intent) {

@@ -32,6 +32,11 @@ public interface Storage {
      */
     void sync(long ticket);
 
+    /** Returns whether it is so far behind with earlier writes that a few more large ones would block {@link #commit}. */
+    default boolean isBehind() {
+        return false;
+    }
+
     /** Receives a scan's entries. It does not call the storage. */
     @FunctionalInterface
     interface Visitor {

@@ -64,6 +64,9 @@ public record Envelope(Header header, List<Message> messages) {
         /** The sender is about to stop, or its disk hangs, so it will claim nothing. */
         public static final int LEAVING = 8;
 
+        /** The sender's storage needs a rest from large writes. */
+        public static final int BEHIND = 16;
+
         static Header read(ByteReader in) {
             int format = in.int8();
             if (format != FORMAT) {

@@ -16,8 +16,22 @@ public non-sealed interface Operation extends Task {
 
     Access access();
 
-    /** Works out the writes and the reply, and keeps the reply. Called at most once for each submission. */
+    /** Is asked before its keys are read, in the turn in which it would run. If not, it ends as interrupted. */
+    default boolean isWanted() {
+        return true;
+    }
+
+    /**
+     * Works out the writes and the reply, and keeps the reply. A run may be dropped and repeated later, so it must have
+     * no other effect. If it throws, nothing is written and it ends as {@link Outcome#FAULT}. It must not catch what the
+     * transaction throws.
+     */
     void run(Transaction transaction);
+
+    /** Returns the size of the reply that it keeps, once it has run. */
+    default int replyBytes() {
+        return 0;
+    }
 
     /** What an operation may do to its keys. */
     enum Access {

@@ -16,8 +16,10 @@ public enum Outcome {
     OVERLOADED,
     /** It would store a value, and the disk of one of the slot's replicas is full. Deletes still work. */
     DISK_FULL,
-    /** It is past {@link Operation#MAX_KEY_BYTES} or {@link Operation#MAX_WRITE_BYTES}. */
-    TOO_LARGE;
+    /** It is past {@link Operation#MAX_KEY_BYTES} or {@link Operation#MAX_WRITE_BYTES}, or another limit. */
+    TOO_LARGE,
+    /** It threw, or ran out of memory. It must not be tried on another node, where it would do the same. */
+    FAULT;
 
     public boolean refused() {
         return this != DONE && this != UNKNOWN;

@@ -1,6 +1,6 @@
 package dev.ringway.replication.operation;
 
-/** Something to do in one slot. The tasks of a slot that are {@link Operation}s start in the order of submission. */
+/** Something to do in one slot. One client's {@link Operation}s in a slot start in the order of submission. */
 public sealed interface Task permits Operation, Scan {
     int slot();
 

@@ -16,6 +16,12 @@ public interface Transaction {
     /** Returns the key's value, which the caller must not change, or null if it is absent. */
     byte @Nullable [] value(byte[] key);
 
+    /** Returns the length of the key's value, or -1 if it is absent. Unlike {@link #value}, it takes no memory. */
+    int length(byte[] key);
+
+    /** Returns the first byte of a value whose {@link #length} is above 0. */
+    byte firstByte(byte[] key);
+
     /** Returns the last Unix millisecond in which the key exists, or {@link #NO_DEADLINE}. */
     long deadline(byte[] key);
 

@@ -12,6 +12,7 @@ public final class Peer {
     boolean suspect;
     boolean full;
     boolean leaving;
+    boolean behind;
     int sharedSlots;
     int outages;
     long upSince;

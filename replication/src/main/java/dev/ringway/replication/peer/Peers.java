@@ -67,7 +67,11 @@ public final class Peers {
         others.values().forEach(peer -> peer.suspect = members.contains(peer.member()));
     }
 
-    public void announce(boolean full, boolean leaving) {
+    public void announce(boolean full, boolean leaving, boolean behind) {
+        if (behind != self.behind) {
+            self.behind = behind;
+            others.values().stream().filter(Peer::isUp).forEach(this::queue);
+        }
         if (full != self.full || leaving != self.leaving) {
             self.full = full;
             self.leaving = leaving;
@@ -114,6 +118,7 @@ public final class Peers {
         changed |= peer.leaving != header.has(Header.LEAVING);
         peer.leaving = header.has(Header.LEAVING);
         peer.full = header.has(Header.DISK_FULL);
+        peer.behind = header.has(Header.BEHIND);
         judge(peer);
         return peer;
     }
@@ -129,6 +134,15 @@ public final class Peers {
 
     public boolean isCongested(Peer peer) {
         return network.isCongested(peer.member());
+    }
+
+    /** Returns whether the storage of this node, or of a peer that is up, needs a rest from large writes. */
+    public boolean anyBehind() {
+        return self.behind || others.values().stream().anyMatch(peer -> peer.up && peer.behind);
+    }
+
+    public boolean anyCongested() {
+        return others.values().stream().anyMatch(peer -> peer.up && isCongested(peer));
     }
 
     /** Notices silence, queues heartbeats, and names each peer from which something may have been lost. */
@@ -189,7 +203,12 @@ public final class Peers {
 
     public void send(Peer peer, Message message) {
         ByteWriter outbox = queue(peer);
-        message.write(outbox);
+        int before = outbox.length();
+        try {
+            message.write(outbox);
+        } catch (OutOfMemoryError e) {
+            outbox.seek(before); // Any message may be lost, and its request is repeated.
+        }
         if (outbox.length() >= ENVELOPE_BYTES) {
             post(peer, outbox);
         }
@@ -223,6 +242,7 @@ public final class Peers {
         int flags = (hears(peer) ? Header.HEARS_YOU : 0)
                 | (peer.sharedSlots > 0 ? Header.NEIGHBOUR : 0)
                 | (self.full ? Header.DISK_FULL : 0)
+                | (self.behind ? Header.BEHIND : 0)
                 | (self.leaving ? Header.LEAVING : 0);
         int length = outbox.length();
         outbox.seek(0);

@@ -65,7 +65,12 @@ public final class Disk {
         if (batched.get(bit(key))) {
             commit();
         }
-        byte[] bytes = storage.get(key.bytes());
+        byte[] bytes;
+        try {
+            bytes = storage.get(key.bytes());
+        } catch (OutOfMemoryError e) {
+            throw new NoMemoryToRead(e);
+        }
         return bytes == null ? KeyRecord.ABSENT : KeyRecord.decode(bytes);
     }
 
@@ -115,6 +120,10 @@ public final class Disk {
         }
     }
 
+    public boolean isBehind() {
+        return storage.isBehind();
+    }
+
     public boolean hasChanges() {
         return changed;
     }
@@ -158,6 +167,13 @@ public final class Disk {
     /** Returns how many actions wait for a sync. */
     public int backlog() {
         return waiters.size();
+    }
+
+    /** A record did not fit in memory. Unlike the error itself, this shows that nothing was left half done. */
+    public static final class NoMemoryToRead extends RuntimeException {
+        NoMemoryToRead(OutOfMemoryError cause) {
+            super("there is no memory to read a value", cause);
+        }
     }
 
     private record Waiter(long ticket, Runnable action) {}

@@ -143,7 +143,7 @@ public final class FakeNetwork {
     }
 
     private static void deliver(Machine to, byte[] bytes) {
-        to.post(node -> node.receive(ByteBuffer.wrap(bytes)));
+        to.post(node -> node.receive(node.decode(ByteBuffer.wrap(bytes)), bytes.length));
     }
 
     private static final class Cut {

@@ -2,6 +2,7 @@ package dev.ringway.simulation.cluster;
 
 import dev.ringway.replication.Replicator;
 import dev.ringway.replication.host.Network;
+import dev.ringway.replication.host.Resources;
 import dev.ringway.replication.operation.Outcome;
 import dev.ringway.replication.operation.Task;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A computer with a disk and clocks of its own, which runs the protocol in turns as the server does. */
@@ -32,6 +34,11 @@ public final class Machine {
     private double clockRate = 1;
     private double monotonic;
     private long lastTurn;
+    private long stopwatch;
+    private Consumer<Throwable> onFault = fault -> {
+        throw new IllegalStateException("a task threw", fault);
+    };
+    private LongSupplier nanosOfWork = () -> 0;
 
     Machine(Cluster cluster, int index) {
         this.cluster = cluster;
@@ -48,10 +55,24 @@ public final class Machine {
         disk.attach(cluster::observe, this::sync);
         disk.harden(disk.commits());
         Network network = (to, bytes, length) -> cluster.network().send(this, to, Arrays.copyOf(bytes, length));
-        Replicator started = new Replicator(member, cluster.settings(), disk, network, world.anyLong());
+        Replicator started = new Replicator(member, cluster.settings(), resources(), disk, network, world.anyLong());
         node = started;
         cluster.map().tellAll(this);
         keepTicking(started);
+    }
+
+    private Resources resources() {
+        return new Resources(1L << 30, () -> stopwatch += nanosOfWork.getAsLong(), fault -> onFault.accept(fault));
+    }
+
+    /** Sets how long each step of a task's work seems to take. */
+    public void setNanosOfWork(LongSupplier nanos) {
+        nanosOfWork = nanos;
+    }
+
+    /** Sets who is told of an exception that failed a task. Without that, one ends the simulation. */
+    public void setOnFault(Consumer<Throwable> listener) {
+        onFault = listener;
     }
 
     private void keepTicking(Replicator process) {
@@ -123,11 +144,15 @@ public final class Machine {
 
     /** Submits a task as a client would. If the process dies first, the outcome is unknown. */
     public void submit(Task task) {
+        submit(task, 0);
+    }
+
+    public void submit(Task task, long client) {
         if (node == null) {
             world.after(World.MILLI, () -> task.finish(Outcome.UNAVAILABLE));
         } else {
             tasks.add(task);
-            post(process -> process.submit(task));
+            post(process -> process.submit(task, client));
         }
     }
 

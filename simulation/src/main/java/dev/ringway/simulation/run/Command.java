@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One call by a client, on keys that are numbered from 0 in each slot. Every value written is different. */
 abstract class Command {
+    private static final int CLIENTS = 3;
+
     final int slot;
     final List<Effect> effects = new ArrayList<>();
     long start;
@@ -38,7 +40,7 @@ abstract class Command {
     void send(Machine to, Runnable then) {
         machine = to;
         onFinish = then;
-        to.submit((Task) this);
+        to.submit((Task) this, start % CLIENTS);
     }
 
     public int slot() {

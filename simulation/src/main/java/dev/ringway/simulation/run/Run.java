@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 
 /** One seed's cluster under faults, and then without. The seed alone decides all that happens. */
 public final class Run {
+    private static final long SLOW_NANOS = 45_000_000;
     private static final long FAULTY_MICROS = 1500 * World.MILLI;
     private static final long RECOVERY_MICROS = 20_000 * World.MILLI;
 
@@ -49,6 +50,10 @@ public final class Run {
         int timeout = world.pick(List.of(30, 100, 400));
         Settings settings = new Settings(mix.slots, brisk.silenceMillis(), timeout, 20, repair);
         cluster = new Cluster(world, settings, mix.copies + mix.spareMachines, mix.copies);
+        if (seed % 4 == 3) {
+            // Clients are then paused, and operations read their keys over several turns.
+            cluster.machines().forEach(machine -> machine.setNanosOfWork(() -> world.chance(0.3) ? SLOW_NANOS : 0));
+        }
         clients = new Clients(cluster, mix);
         operator = new Operator(cluster, mix);
         invariants = new Invariants(cluster, clients);

@@ -5,6 +5,8 @@ import dev.ringway.replication.Replicator;
 import dev.ringway.replication.Status;
 import dev.ringway.replication.data.FormatException;
 import dev.ringway.replication.data.SlotEntry;
+import dev.ringway.replication.host.Resources;
+import dev.ringway.replication.message.Envelope;
 import dev.ringway.replication.operation.Task;
 import dev.ringway.store.peer.Monotonic;
 import java.nio.ByteBuffer;
@@ -34,6 +36,11 @@ public final class Engine {
         this.self = self;
         this.replicator = replicator;
         this.onFailure = onFailure;
+    }
+
+    /** Returns what this process has for the protocol. */
+    public static Resources resources() {
+        return new Resources(Runtime.getRuntime().maxMemory(), System::nanoTime, Faults::log);
     }
 
     public void start() {
@@ -76,22 +83,14 @@ public final class Engine {
         }
     }
 
-    public void submit(Task task) {
-        tell(protocol -> protocol.submit(task));
+    public void submit(Task task, long client) {
+        tell(protocol -> protocol.submit(task, client));
     }
 
-    /** Takes a peer's message, and throws a {@link FormatException} if it is unsound. */
+    /** Takes a peer's message, and throws a {@link FormatException} if it is unsound. One from the disk ends the node. */
     public void receive(ByteBuffer message) {
-        beginTurn();
-        try {
-            if (!failed) {
-                replicator.receive(message);
-            }
-        } catch (FormatException e) {
-            throw e;
-        } catch (RuntimeException | Error e) {
-            fail(e);
-        }
+        Envelope envelope = replicator.decode(message);
+        tell(protocol -> protocol.receive(envelope, message.remaining()));
     }
 
     private void fail(Throwable cause) {

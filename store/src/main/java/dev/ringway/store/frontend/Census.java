@@ -28,6 +28,7 @@ final class Census {
     private static final String NO_ROOM = "ERR this node has too little memory free to list so many keys; use SCAN";
 
     private final Backend backend;
+    private final Caller caller = new Caller();
     private final IntPredicate scope;
     private final Page.Query query;
     private final Consumer<byte[]> answer;
@@ -70,7 +71,7 @@ final class Census {
     private void read(int slot, long from) {
         inFlight++;
         long sentAt = Monotonic.millis();
-        backend.router().submit(new Page(slot, from, Page.MAX_LIMIT, query), new Caller(), result -> {
+        backend.router().submit(new Page(slot, from, Page.MAX_LIMIT, query), caller, result -> {
             take(slot, sentAt, result);
             inFlight--;
             advance();

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class Routing extends Caller {
     private final Backend backend;
     private final boolean atClusterAddress;
+    private final Runnable disconnect;
 
-    Routing(Backend backend, boolean atClusterAddress) {
+    Routing(Backend backend, boolean atClusterAddress, Runnable disconnect) {
+        this.disconnect = disconnect;
         this.backend = backend;
         this.atClusterAddress = atClusterAddress;
     }
@@ -39,6 +41,11 @@ final class Routing extends Caller {
     IntPredicate scope() {
         long self = backend.engine().self();
         return atClusterAddress ? slot -> memberFor(slot) == self : slot -> true;
+    }
+
+    @Override
+    protected void lostReply() {
+        disconnect.run();
     }
 
     @Override

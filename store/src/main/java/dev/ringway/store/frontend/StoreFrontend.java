@@ -29,7 +29,7 @@ public final class StoreFrontend extends RespFrontend {
     public StoreFrontend(Loop loop, Channel channel, Backend backend, Service service, boolean atClusterAddress) {
         super(loop, channel, backend.clients(), () -> service);
         this.backend = backend;
-        routing = new Routing(backend, atClusterAddress);
+        routing = new Routing(backend, atClusterAddress, this::close);
     }
 
     /** Returns what a store tells its clients. */

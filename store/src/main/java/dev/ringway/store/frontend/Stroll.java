@@ -33,6 +33,7 @@ final class Stroll {
     private static final long MOST_BYTES = 4 << 20;
 
     private final Backend backend;
+    private final Caller caller = new Caller();
     private final IntPredicate scope;
     private final Page.Query query;
     private final int wanted;
@@ -98,7 +99,7 @@ final class Stroll {
         waveBytes = 0;
         for (int page = 0; page < results.length; page++) {
             int place = page;
-            backend.router().submit(wave.get(page), new Caller(), result -> {
+            backend.router().submit(wave.get(page), caller, result -> {
                 // Pages of long names that do not fit are read again later.
                 results[place] = place == 0 || waveBytes < MOST_BYTES ? result : null;
                 waveBytes += result.length;

@@ -45,7 +45,9 @@ public record Exec(List<Single> commands, List<Watched> watches, boolean resp3) 
             }
         }
         Bytes all = out.array(commands.size()).bytes();
+        TimeLimit time = new TimeLimit();
         for (Single command : commands) {
+            time.check();
             Bytes reply = command.run(transaction, bench, MAX_REPLY_BYTES - all.size());
             all.add(reply.array(), 0, reply.size());
         }

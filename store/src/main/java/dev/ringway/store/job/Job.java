@@ -7,7 +7,9 @@ import dev.ringway.replication.operation.Task;
 
 /** Work in one slot that ends in a RESP reply. Immutable, so it can be tried again after a refusal. */
 public sealed interface Job permits KeyedJob, Page {
-    int MAX_REPLY_BYTES = 64 << 20;
+    /** A reply is copied a few times on its way, so a small heap lowers the limit, though never below one value. */
+    int MAX_REPLY_BYTES = (int) Math.max(16, Math.min(64, (Runtime.getRuntime().maxMemory() / 8) >> 20)) << 20;
+
     String REPLY_TOO_LARGE = "ERR the reply would be larger than " + (MAX_REPLY_BYTES >> 20) + " MiB, the limit";
 
     int slot();

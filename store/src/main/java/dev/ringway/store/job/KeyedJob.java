@@ -5,7 +5,6 @@ import dev.ringway.replication.operation.Outcome;
 import dev.ringway.replication.operation.Task;
 import dev.ringway.replication.operation.Transaction;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A job on named keys, which takes effect at one instant. */
 public sealed interface KeyedJob extends Job permits Single, Exec, Watch {
@@ -25,7 +24,6 @@ public sealed interface KeyedJob extends Job permits Single, Exec, Watch {
     default Task toTask(Workbench bench, Attempt attempt) {
         return new Operation() {
             private byte[] reply = Attempt.NO_REPLY;
-            private @Nullable Outcome skipped;
 
             @Override
             public int slot() {
@@ -43,21 +41,25 @@ public sealed interface KeyedJob extends Job permits Single, Exec, Watch {
             }
 
             @Override
+            public boolean isWanted() {
+                return attempt.mayRun();
+            }
+
+            @Override
             public void run(Transaction transaction) {
-                if (!attempt.mayRun()) {
-                    skipped = Outcome.INTERRUPTED;
-                } else if (!bench.hasRoomForReply()) {
-                    skipped = Outcome.OVERLOADED;
-                } else {
-                    reply = KeyedJob.this.run(transaction, bench);
-                    bench.countReply(reply.length);
-                }
+                reply = KeyedJob.this.run(transaction, bench);
+            }
+
+            @Override
+            public int replyBytes() {
+                return reply.length;
             }
 
             @Override
             public void finish(Outcome outcome) {
-                bench.countReply(-reply.length);
-                attempt.ended(skipped == null ? outcome : skipped, outcome == Outcome.DONE ? reply : Attempt.NO_REPLY);
+                byte[] shown = outcome == Outcome.DONE ? reply : Attempt.NO_REPLY;
+                reply = Attempt.NO_REPLY; // A write's request may refer to this for a while yet.
+                attempt.ended(outcome, shown);
             }
         };
     }

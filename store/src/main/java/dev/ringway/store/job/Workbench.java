@@ -6,12 +6,16 @@ import java.util.SplittableRandom;
 
 /** What the jobs of one node share: scratch space, chance, and a bound on the memory of those that are unfinished. */
 public final class Workbench {
-    private static final int BYTES_A_JOB = 400;
+    private static final int BYTES_A_JOB = 200;
+    private static final int BYTES_A_KEY = 300;
+    private static final int LARGE_JOB = 64 << 10;
 
     final SplittableRandom random = new SplittableRandom();
     private final Loop loop;
     private final long limit;
-    private long held;
+
+    // Small and large jobs each have the limit, so that a few large ones do not shut out everyone else.
+    private final long[] held = new long[2];
 
     public Workbench(Loop loop, long limit) {
         this.loop = loop;
@@ -24,23 +28,27 @@ public final class Workbench {
 
     /** Counts a job until its {@link #release}, or returns false if there is no room for it. */
     public boolean admit(Job job) {
-        if (held > limit) {
+        long bytes = weigh(job);
+        if (held[kind(bytes)] > limit) {
             return false;
         }
-        held += BYTES_A_JOB + job.bytes();
+        held[kind(bytes)] += bytes;
         return true;
     }
 
     public void release(Job job) {
-        held -= BYTES_A_JOB + job.bytes();
+        long bytes = weigh(job);
+        held[kind(bytes)] -= bytes;
     }
 
-    /** Returns whether an admitted job may make its reply. That goes on past the limit, or a full node could not drain. */
-    boolean hasRoomForReply() {
-        return held < 2 * limit;
+    private static long weigh(Job job) {
+        return BYTES_A_JOB
+                + job.bytes()
+                + (long) BYTES_A_KEY
+                        * (job instanceof KeyedJob keyed ? keyed.keys().size() : 1);
     }
 
-    void countReply(int bytes) {
-        held += bytes;
+    private static int kind(long bytes) {
+        return bytes < LARGE_JOB ? 0 : 1;
     }
 }

@@ -21,12 +21,15 @@ public final class PeerLink extends Connection {
     private static final int HEADER = Integer.BYTES + 1;
     private static final int MAX_PAYLOAD = 80 << 20;
     private static final int LARGEST_KEPT_OUTBOX = 1 << 20;
+    private static final int READS_PER_TURN = 32;
+    private static final String NO_MEMORY = "this node has no memory for a message to it";
     private static final Kind[] KINDS = Kind.values();
 
     private final Mesh mesh;
     private final Handshake handshake;
     private final boolean calling;
     private Bytes outbox = new Bytes();
+    private boolean unflushed;
     private boolean ended;
     private boolean leaving;
     private boolean left;
@@ -109,12 +112,34 @@ public final class PeerLink extends Connection {
     /** Copies a frame to be sent when the turn ends. */
     @SuppressWarnings("EnumOrdinal") // Kind says that its order is fixed.
     public void send(Kind kind, byte[] payload, int length) {
-        if (!ended) {
+        if (ended) {
+            return;
+        }
+        try {
             int at = outbox.extend(HEADER);
             ByteBuffer.wrap(outbox.array()).putInt(at, length).put(at + Integer.BYTES, (byte) kind.ordinal());
-            outbox.add(payload, 0, length);
+            if (length < LARGEST_KEPT_OUTBOX) {
+                outbox.add(payload, 0, length);
+            } else {
+                handOutbox();
+                hand(payload, 0, length);
+            }
             wake();
+        } catch (OutOfMemoryError e) {
+            end(NO_MEMORY);
         }
+    }
+
+    private void handOutbox() {
+        hand(outbox.array(), 0, outbox.size());
+        unflushed |= outbox.size() > 0;
+        outbox = outbox.size() > LARGEST_KEPT_OUTBOX ? new Bytes() : outbox.clear();
+    }
+
+    /** A large value must not take as many turns to arrive as it has buffers, since a busy node's turns are long. */
+    @Override
+    protected int readsPerTurn() {
+        return READS_PER_TURN;
     }
 
     void sendPulse() {
@@ -125,14 +150,16 @@ public final class PeerLink extends Connection {
 
     /** Has its own outbox, so that the mesh can call this before the turn ends. */
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // A void promise reports failure to exceptionCaught.
     protected void beforeFlush() {
-        int size = outbox.size();
-        if (size > 0 && channel.isActive()) {
-            channel.writeAndFlush(
-                    channel.alloc().ioBuffer(size).writeBytes(outbox.array(), 0, size), channel.voidPromise());
+        try {
+            handOutbox();
+        } catch (OutOfMemoryError e) {
+            end(NO_MEMORY);
         }
-        outbox = size > LARGEST_KEPT_OUTBOX ? new Bytes() : outbox.clear();
+        if (unflushed) {
+            unflushed = false;
+            channel.flush();
+        }
     }
 
     @Override

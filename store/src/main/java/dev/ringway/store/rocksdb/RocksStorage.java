@@ -119,6 +119,19 @@ public final class RocksStorage implements Storage, AutoCloseable {
         batch.clear();
     }
 
+    /** RocksDB blocks writes when every write buffer is full, and delays them when level 0 has too many files. */
+    @Override
+    public boolean isBehind() {
+        try {
+            return database.getLongProperty("rocksdb.num-immutable-mem-table")
+                            >= tuning.options.maxWriteBufferNumber() - 1
+                    || Integer.parseInt(database.getProperty("rocksdb.num-files-at-level0"))
+                            >= tuning.options.level0SlowdownWritesTrigger() * 3 / 4;
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
     @Override
     public void sync(long ticket) {
         if (syncer == null) {

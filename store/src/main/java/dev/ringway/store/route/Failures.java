@@ -1,6 +1,7 @@
 package dev.ringway.store.route;
 
 import dev.ringway.net.resp.RespWriter;
+import dev.ringway.replication.host.Resources;
 import dev.ringway.replication.operation.Operation;
 import dev.ringway.replication.operation.Outcome;
 
@@ -24,7 +25,12 @@ public final class Failures {
                     case TOO_LARGE ->
                         "ERR too large: a key may have " + (Operation.MAX_KEY_BYTES >> 10)
                                 + " KiB, and a command or a transaction may write " + (Operation.MAX_WRITE_BYTES >> 20)
-                                + " MiB";
+                                + " MiB, name "
+                                + Resources.maxKeys(Runtime.getRuntime().maxMemory())
+                                + " keys of one slot, and run for half a second";
+                    case FAULT ->
+                        "ERR the command failed on the coordinator of slot " + slot
+                                + " and had no effect; that node's log has the cause";
                     case DONE -> throw new IllegalArgumentException("the job was done");
                 });
     }

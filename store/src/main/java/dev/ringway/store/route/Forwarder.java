@@ -52,7 +52,13 @@ final class Forwarder {
         void note(int slot, long coordinator);
     }
 
-    private record Sent(long id, PeerLink link, Job job, Attempt attempt, long voidAt) {
+    /** An attempt on a peer. */
+    interface Remote extends Attempt {
+        /** Is called in place of {@link #ended} if the peer fell silent over a job that has had no effect. */
+        void lost();
+    }
+
+    private record Sent(long id, PeerLink link, Job job, Remote attempt, long voidAt) {
         boolean mayTakeEffect() {
             return job.mayWrite() && !link.hasLeft();
         }
@@ -79,13 +85,18 @@ final class Forwarder {
                 && link.backlog() < MOST_BACKLOG;
     }
 
-    /** Sends a job to a member that {@link #canSend} has just allowed. The attempt ends in a later call. */
-    void send(long member, Job job, boolean follows, Attempt attempt) {
+    /**
+     * Sends a job to a member that {@link #canSend} has just allowed. The attempt ends in a later call.
+     *
+     * @param extraMillis how much longer than usual it may take to start
+     */
+    void send(long member, Job job, long client, boolean follows, long extraMillis, Remote attempt) {
         PeerLink link = Objects.requireNonNull(mesh.linkTo(member));
-        long id = ++sent;
-        long valid = VALID_MILLIS + (link.backlog() + job.bytes()) / BYTES_A_MILLI;
-        unanswered.put(id, new Sent(id, link, job, attempt, link.pulseHeardAt() + valid + MARGIN_MILLIS));
+        long id = Order.id(client, ++sent);
+        long valid = VALID_MILLIS + extraMillis + (link.backlog() + job.bytes()) / BYTES_A_MILLI;
         forwarding.send(link, new Order(id, link.pulse() + valid, follows, job));
+        unanswered.put(id, new Sent(id, link, job, attempt, link.pulseHeardAt() + valid + MARGIN_MILLIS));
+
         reviewLater();
     }
 
@@ -119,7 +130,13 @@ final class Forwarder {
                 unanswered.values().stream().filter(order -> isLost(order, now)).toList();
         for (Sent order : lost) {
             unanswered.remove(order.id);
-            order.attempt.ended(order.mayTakeEffect() ? Outcome.UNKNOWN : Outcome.INTERRUPTED, Attempt.NO_REPLY);
+            if (order.mayTakeEffect()) {
+                order.attempt.ended(Outcome.UNKNOWN, Attempt.NO_REPLY);
+            } else if (order.link.hasLeft()) {
+                order.attempt.ended(Outcome.MOVED, Attempt.NO_REPLY);
+            } else {
+                order.attempt.lost();
+            }
         }
         reviewLater();
     }

@@ -7,6 +7,7 @@ import dev.ringway.store.job.Job;
 import dev.ringway.store.peer.Kind;
 import dev.ringway.store.peer.PeerLink;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The two messages by which a node has a peer run a job. */
 final class Forwarding {
@@ -22,15 +23,27 @@ final class Forwarding {
             Outcome.DISK_FULL,
             Outcome.TOO_LARGE);
 
+    private static final int SEQUENCE_BITS = 43;
+    private static final int CLIENT_BITS = Long.SIZE - 1 - SEQUENCE_BITS;
+
     private ByteWriter scratch = new ByteWriter();
 
     /**
      * A job on its way.
      *
+     * @param id is echoed in the result. Its top bits tell the sender's clients apart, or are 0 if it does not
      * @param notAfter the time on the receiver's clock after which it must not run
-     * @param follows whether earlier jobs for its slot are in flight, so that it must be refused if one of those was
+     * @param follows whether its client has earlier jobs in its slot, so that it must be refused if one of those was
      */
     record Order(long id, long notAfter, boolean follows, Job job) {
+        static long id(long client, long sequence) {
+            return (client % (1L << CLIENT_BITS)) << SEQUENCE_BITS | sequence % (1L << SEQUENCE_BITS);
+        }
+
+        long client() {
+            return id >>> SEQUENCE_BITS;
+        }
+
         static Order read(ByteReader in) {
             return new Order(in.count(Long.MAX_VALUE), in.count(Long.MAX_VALUE), in.flag(), Job.read(in));
         }
@@ -57,20 +70,22 @@ final class Forwarding {
     }
 
     void send(PeerLink link, Order order) {
-        order.write(scratch);
-        sendScratch(link, Kind.FORWARD);
+        send(link, Kind.FORWARD, order::write);
     }
 
     void send(PeerLink link, Result result) {
-        result.write(scratch);
-        sendScratch(link, Kind.RESULT);
+        send(link, Kind.RESULT, result::write);
     }
 
-    private void sendScratch(PeerLink link, Kind kind) {
-        link.send(kind, scratch.array(), scratch.length());
-        if (scratch.length() > LARGEST_KEPT) {
-            scratch = new ByteWriter();
+    private void send(PeerLink link, Kind kind, Consumer<ByteWriter> message) {
+        try {
+            message.accept(scratch);
+            link.send(kind, scratch.array(), scratch.length());
+        } finally {
+            if (scratch.length() > LARGEST_KEPT) {
+                scratch = new ByteWriter();
+            }
+            scratch.seek(0);
         }
-        scratch.seek(0);
     }
 }

@@ -6,13 +6,12 @@ import dev.ringway.plan.SlotTable;
 import dev.ringway.replication.data.SlotEntry;
 import dev.ringway.replication.operation.Outcome;
 import dev.ringway.store.engine.Engine;
-import dev.ringway.store.job.Attempt;
+import dev.ringway.store.engine.Faults;
 import dev.ringway.store.job.Job;
 import dev.ringway.store.job.Page;
 import dev.ringway.store.job.Workbench;
 import dev.ringway.store.peer.Mesh;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs each job at its slot's coordinator, here or on a peer, and tries again after a refusal.
  *
- * <p>A slot's jobs keep their order, because all that are in flight are at one node. When the coordinator changes or
+ * <p>A caller's jobs in a slot keep their order, because all that are in flight are at one node. When the coordinator changes or
  * refuses one, the rest wait until those in flight have ended, and then go in their first order. Everything here runs on
  * the node's loop.
  */
@@ -32,21 +31,29 @@ public final class Router {
     private static final long RETRY_MILLIS = 5;
     private static final long HINT_MILLIS = 1000;
 
+    // A refusal that took this long is from a coordinator that is alive, and had no time for the job yet.
+    private static final long BUSY_MILLIS = 400;
+
+    // The job itself may be what ends its coordinators.
+    private static final int MOST_LOSSES = 2;
+
     private final Loop loop;
     private final Engine engine;
     private final Workbench bench;
     private final Forwarder forwarder;
-    private final Lane[] lanes = new Lane[SlotTable.SLOTS];
+    private final long[] hints = new long[SlotTable.SLOTS];
+    private final long[] hintsUntil = new long[SlotTable.SLOTS];
     private final Traffic traffic = new Traffic();
     private List<Lane> stalled = new ArrayList<>();
     private boolean retryDue;
     private long calls;
+    private long callers;
 
     public Router(Loop loop, Engine engine, Mesh mesh, Workbench bench) {
         this.loop = loop;
         this.engine = engine;
         this.bench = bench;
-        Arrays.setAll(lanes, Lane::new);
+
         forwarder = new Forwarder(loop, mesh, this::coordinator, this::noteHint);
     }
 
@@ -57,6 +64,9 @@ public final class Router {
             answer.accept(Failures.of(Outcome.OVERLOADED, job.slot()));
             return;
         }
+        if (caller.number == 0) {
+            caller.number = ++callers;
+        }
         Call call = new Call(job, caller, answer);
         if (call.lane.waiting != null || !call.tryToSend()) {
             call.park();
@@ -65,19 +75,18 @@ public final class Router {
 
     /** Returns the member to send a slot's jobs to. */
     public long coordinator(int slot) {
-        Lane lane = lanes[slot];
-        if (lane.hint != 0 && (engine.beginTurn() > lane.hintUntil || !forwarder.reaches(lane.hint))) {
-            lane.hint = 0;
+        if (hints[slot] != 0 && (engine.beginTurn() > hintsUntil[slot] || !forwarder.reaches(hints[slot]))) {
+            hints[slot] = 0;
         }
-        return lane.hint != 0 ? lane.hint : engine.coordinator(slot);
+        return hints[slot] != 0 ? hints[slot] : engine.coordinator(slot);
     }
 
     /** A node that holds no copy of a slot hears of a stand-in only from those that do. */
     private void noteHint(int slot, long member) {
         SlotEntry entry = engine.entry(slot);
         if (entry == null || entry.positionOf(engine.self()) < 0) {
-            lanes[slot].hint = member;
-            lanes[slot].hintUntil = engine.beginTurn() + HINT_MILLIS;
+            hints[slot] = member;
+            hintsUntil[slot] = engine.beginTurn() + HINT_MILLIS;
         }
     }
 
@@ -128,37 +137,46 @@ public final class Router {
         lane.waiting = null;
     }
 
-    /** One slot's jobs from this node. */
-    private static final class Lane {
+    /** One caller's unanswered jobs in one slot. */
+    static final class Lane {
         final int slot;
         long target;
         int inFlight;
         long lastEffective;
-        long hint;
-        long hintUntil;
+        int unanswered;
 
-        @Nullable
-        Queue<Call> waiting;
+        private @Nullable Queue<Call> waiting;
 
         Lane(int slot) {
             this.slot = slot;
         }
     }
 
-    private final class Call implements Attempt {
+    private final class Call implements Forwarder.Remote {
         final long number = ++calls;
-        final long deadline = engine.beginTurn() + PATIENCE_MILLIS;
+
         final long began = System.nanoTime();
         final Job job;
         final Lane lane;
         final Caller caller;
         final Consumer<byte[]> answer;
+        long deadline = engine.beginTurn() + PATIENCE_MILLIS;
+        long sentAt;
+        long doneBefore;
+        long extraMillis;
+        int losses;
 
         Call(Job job, Caller caller, Consumer<byte[]> answer) {
             this.job = job;
             this.caller = caller;
             this.answer = answer;
-            lane = lanes[job.slot()];
+            Lane open = caller.lanes.get(job.slot());
+            if (open == null) {
+                open = new Lane(job.slot());
+                caller.lanes.put(job.slot(), open);
+            }
+            lane = open;
+            lane.unanswered++;
         }
 
         boolean tryToSend() {
@@ -168,7 +186,7 @@ public final class Router {
                 return false;
             }
             if (target == engine.self()) {
-                engine.submit(job.toTask(bench, this));
+                engine.submit(job.toTask(bench, this), caller.number);
             } else if (!forwarder.canSend(target)) {
                 return false;
             } else {
@@ -177,8 +195,16 @@ public final class Router {
                     finish(Failures.error("MOVED " + lane.slot + " " + Directory.endpoint(redirect)));
                     return true;
                 }
-                forwarder.send(target, job, follows, this);
+                try {
+                    forwarder.send(target, job, caller.number, follows, extraMillis, this);
+                } catch (OutOfMemoryError e) {
+                    Faults.log(e);
+                    fail(Outcome.OVERLOADED);
+                    return true;
+                }
             }
+            sentAt = engine.beginTurn();
+            doneBefore = caller.done;
             lane.target = target;
             lane.inFlight++;
             return true;
@@ -194,7 +220,7 @@ public final class Router {
 
         /** Returns whether a later job of its caller may have run in this slot, so that it is too late for this one. */
         boolean isOvertaken() {
-            return lane.lastEffective > number && caller.lastEffective > number;
+            return lane.lastEffective > number;
         }
 
         @Override
@@ -202,12 +228,36 @@ public final class Router {
             lane.inFlight--;
             if (!outcome.refused()) {
                 lane.lastEffective = Math.max(lane.lastEffective, number);
-                caller.lastEffective = Math.max(caller.lastEffective, number);
+                caller.done++;
             }
             switch (outcome) {
                 case DONE -> finish(reply);
-                case MOVED, INTERRUPTED -> park();
+                case MOVED -> park();
+                case INTERRUPTED -> {
+                    allowForBusyCoordinator();
+                    park();
+                }
                 default -> fail(outcome);
+            }
+        }
+
+        /** Waiting behind the caller's other jobs is no failure. A job that was too slow by itself gets longer next time. */
+        private void allowForBusyCoordinator() {
+            long now = engine.beginTurn();
+            boolean behindOthers = caller.done > doneBefore;
+            if (behindOthers || now - sentAt >= BUSY_MILLIS) {
+                deadline = now + PATIENCE_MILLIS;
+                extraMillis = behindOthers ? 0 : 2 * (now - sentAt);
+            }
+        }
+
+        @Override
+        public void lost() {
+            lane.inFlight--;
+            if (++losses < MOST_LOSSES) {
+                park();
+            } else {
+                fail(Outcome.INTERRUPTED);
             }
         }
 
@@ -218,11 +268,19 @@ public final class Router {
 
         private void finish(byte[] reply) {
             bench.release(job);
+            if (--lane.unanswered == 0) {
+                caller.lanes.remove(lane.slot);
+            }
             // One SCAN or DBSIZE is thousands of pages.
             if (!(job instanceof Page)) {
                 traffic.ended(System.nanoTime() - began);
             }
-            answer.accept(reply);
+            try {
+                answer.accept(reply);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                Faults.log(e);
+                caller.lostReply();
+            }
         }
     }
 }
