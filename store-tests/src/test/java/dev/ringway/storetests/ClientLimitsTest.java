@@ -13,8 +13,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -133,6 +135,28 @@ class ClientLimitsTest {
                 found += ((List<?>) page.get(1)).size();
             } while (!cursor.equals("0"));
             assertThat(found).isEqualTo(400);
+        }
+    }
+
+    @Test
+    void aPipelineOfLargeValuesArrivesWholeAndOthersSeeNoError() {
+        String value = "v".repeat(15 << 20);
+        try (RespClient client = STORE.client(1);
+                RespClient other = STORE.client(1)) {
+            // One for each coordinator.
+            List<String> keys = List.of("a", "b", "c");
+            keys.forEach(key -> assertThat(client.text("set", key, value)).isEqualTo("OK"));
+            write(client, 100, number -> "small" + number);
+            client.write(IntStream.range(0, 40)
+                    .mapToObj(number -> RespClient.frame("get", keys.get(number % 3)))
+                    .collect(Collectors.joining()));
+            CompletableFuture<Long> whole = CompletableFuture.supplyAsync(() -> IntStream.range(0, 40)
+                    .filter(number -> value.equals(client.readValue()))
+                    .count());
+            for (int number = 0; !whole.isDone(); number++) {
+                assertThat(other.text("get", "small" + number % 100)).isEqualTo("v");
+            }
+            assertThat(whole.join()).isEqualTo(40);
         }
     }
 

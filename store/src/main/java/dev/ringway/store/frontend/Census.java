@@ -28,8 +28,8 @@ final class Census {
     private static final String NO_ROOM = "ERR this node has too little memory free to list so many keys; use SCAN";
 
     private final Backend backend;
-    private final Caller caller = new Caller();
     private final IntPredicate scope;
+    private final Caller caller;
     private final Page.Query query;
     private final Consumer<byte[]> answer;
     private final List<byte[]> lists = new ArrayList<>();
@@ -42,9 +42,10 @@ final class Census {
     private long listedBytes;
     private byte @Nullable [] error;
 
-    Census(Backend backend, IntPredicate scope, Page.Query query, Consumer<byte[]> answer) {
+    Census(Backend backend, Routing routing, Page.Query query, Consumer<byte[]> answer) {
         this.backend = backend;
-        this.scope = scope;
+        scope = routing.scope();
+        caller = routing.forWalk();
         this.query = query;
         this.answer = answer;
     }
@@ -72,7 +73,11 @@ final class Census {
         inFlight++;
         long sentAt = Monotonic.millis();
         backend.router().submit(new Page(slot, from, Page.MAX_LIMIT, query), caller, result -> {
-            take(slot, sentAt, result);
+            try {
+                take(slot, sentAt, result);
+            } catch (OutOfMemoryError e) {
+                error = Failures.error(NO_ROOM); // It must still end, and give back its share of the budget.
+            }
             inFlight--;
             advance();
         });

@@ -32,7 +32,7 @@ final class KeyCount {
         if (counting.isDone() && (now >= dueAt || (eager && quick))) {
             counting = new CompletableFuture<>();
             beganAt = now;
-            new Census(backend, routing.scope(), Page.Query.of(Page.Action.COUNT), this::take).start();
+            new Census(backend, routing, Page.Query.of(Page.Action.COUNT), this::take).start();
         }
         return quick && now - beganAt < QUICK_MILLIS ? counting : CompletableFuture.completedFuture(null);
     }

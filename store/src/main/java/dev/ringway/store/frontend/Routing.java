@@ -43,6 +43,11 @@ final class Routing extends Caller {
         return atClusterAddress ? slot -> memberFor(slot) == self : slot -> true;
     }
 
+    /** Returns the caller for one command over all keys: its pages share one client's turns, and are never redirected. */
+    Caller forWalk() {
+        return new Routing(backend, false, disconnect);
+    }
+
     @Override
     protected void lostReply() {
         disconnect.run();

@@ -33,8 +33,8 @@ final class Stroll {
     private static final long MOST_BYTES = 4 << 20;
 
     private final Backend backend;
-    private final Caller caller = new Caller();
     private final IntPredicate scope;
+    private final Caller caller;
     private final Page.Query query;
     private final int wanted;
     private final Consumer<byte[]> failed;
@@ -57,15 +57,10 @@ final class Stroll {
         void at(long cursor, List<Frame> keys);
     }
 
-    Stroll(
-            Backend backend,
-            IntPredicate scope,
-            Page.Query query,
-            int wanted,
-            Consumer<byte[]> failed,
-            Arrival arrival) {
+    Stroll(Backend backend, Routing routing, Page.Query query, int wanted, Consumer<byte[]> failed, Arrival arrival) {
         this.backend = backend;
-        this.scope = scope;
+        scope = routing.scope();
+        caller = routing.forWalk();
         this.query = query;
         this.wanted = wanted;
         this.failed = failed;

@@ -15,7 +15,6 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.function.IntPredicate;
 
 /**
  * The commands over all keys. A cluster client gets the slots that this node
@@ -29,12 +28,10 @@ final class Walks {
 
     private final StoreFrontend client;
     private final Backend backend;
-    private final IntPredicate scope;
 
     private Walks(StoreFrontend client) {
         this.client = client;
         backend = client.backend;
-        scope = client.routing.scope();
     }
 
     /** Starts a command, or throws a {@link Refusal}. Returns true. */
@@ -73,7 +70,7 @@ final class Walks {
     }
 
     private void census(Query query) {
-        new Census(backend, scope, query, begin()).start();
+        new Census(backend, client.routing, query, begin()).start();
     }
 
     private void scan(RequestArguments arguments) {
@@ -81,12 +78,20 @@ final class Walks {
         ScanOptions options = ScanOptions.ofKeys(arguments);
         Query query = new Query(Action.LIST, options.pattern(), options.type());
         Consumer<byte[]> answer = begin();
-        new Stroll(backend, scope, query, (int) Math.min(MOST_SCANNED, options.count()), answer, (next, keys) -> {
-                    RespWriter out =
-                            new RespWriter().array(2).bulk(Long.toString(next)).array(keys.size());
-                    keys.forEach(key -> key.addTo(out.bytes()));
-                    answer.accept(out.toArray());
-                })
+        new Stroll(
+                        backend,
+                        client.routing,
+                        query,
+                        (int) Math.min(MOST_SCANNED, options.count()),
+                        answer,
+                        (next, keys) -> {
+                            RespWriter out = new RespWriter()
+                                    .array(2)
+                                    .bulk(Long.toString(next))
+                                    .array(keys.size());
+                            keys.forEach(key -> key.addTo(out.bytes()));
+                            answer.accept(out.toArray());
+                        })
                 .start(cursor);
     }
 
@@ -99,7 +104,7 @@ final class Walks {
 
     /** Answers with the first key from a cursor on. If there is none up to {@code end}, it runs {@code otherwise}. */
     private void firstKey(long cursor, long end, Consumer<byte[]> answer, Runnable otherwise) {
-        new Stroll(backend, scope, Query.of(Action.LIST), 1, answer, (next, keys) -> {
+        new Stroll(backend, client.routing, Query.of(Action.LIST), 1, answer, (next, keys) -> {
                     if (!keys.isEmpty()) {
                         answer.accept(keys.get(0).toArray());
                     } else if (next == 0 || next >= end) {
