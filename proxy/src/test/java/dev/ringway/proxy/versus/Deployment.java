@@ -101,7 +101,16 @@ final class Deployment implements AutoCloseable {
 
     void startProxy() {
         List<String> command = isTwemproxy
-                ? List.of("nutcracker", "-c", config.toString(), "-a", "127.0.0.1", "-s", "" + Ports.free())
+                ? List.of(
+                        "nutcracker",
+                        "-c",
+                        config.toString(),
+                        "-o",
+                        "/dev/stderr",
+                        "-a",
+                        "127.0.0.1",
+                        "-s",
+                        "" + Ports.free())
                 : Checkout.java(
                         List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx256m"),
                         Deployment.class.getName(),
