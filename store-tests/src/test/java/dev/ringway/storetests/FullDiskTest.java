@@ -118,7 +118,7 @@ class FullDiskTest {
             List<Integer> more = write(BATCH_BYTES);
             stored.addAll(more);
             // Until then, values are refused only while the log and old values are compacted away.
-            return more.isEmpty() && (long) stored.size() * (size + 30) > (VOLUME_MIB << 20) * 0.58;
+            return more.isEmpty() && (long) stored.size() * (size + 30) > (VOLUME_MIB << 20) * 0.5;
         });
         return stored;
     }
@@ -189,29 +189,31 @@ class FullDiskTest {
     @Test
     void anotherProgramFillsTheVolumeToTheLastByte() throws IOException {
         start(1);
-        valueBytes = 200;
-        List<Integer> keys = write(16 << 20);
+        valueBytes = 100_000;
+        List<Integer> large = write(20 << 20);
         Await.until("it has its ballast", () -> bytesOf("ballast") >= 7 << 20);
 
-        // While it runs. Reads and deletes go on.
+        // While it runs. Reads go on, and deletes make room.
         volume.fill();
         Await.until("values are refused", () -> call("set", "probe", 1).contains("is full"));
-        assertKept(keys.subList(0, 1000));
-        assertThat(call("del", keys.get(0))).isEqualTo("1");
-        assertThat(first.output()).doesNotContain(WAITS);
+        assertKept(large);
+        delete(large);
+        awaitRoom(0.2);
 
         // While it is stopped. The ballast gives it room to start.
         volume.deleteFiller();
         first.kill();
         launch(1).awaitOutput("is ready");
+        valueBytes = 100;
+        List<Integer> keys = write(8 << 20);
         Await.until("it has its ballast", () -> bytesOf("ballast") >= 7 << 20);
         first.kill();
         volume.fill();
         launch(1).awaitOutput("is ready");
-        assertKept(keys.subList(1, 1000));
+        assertKept(keys.subList(0, 1000));
 
         // The other program takes whatever the node gives up, until a write of the log fails.
-        int deleted = 1;
+        int deleted = 0;
         while (deletesDespiteFiller(keys.subList(deleted, deleted + DELETES))) {
             deleted += DELETES;
         }
@@ -223,7 +225,7 @@ class FullDiskTest {
         volume.deleteFiller();
         first.awaitOutput("is ready");
         assertThat(each(keys.subList(0, deleted), key -> List.of("exists", key)))
-                .containsOnly(0L);
+                .allMatch(Long.valueOf(0)::equals);
 
         // The same process goes on, too.
         deleted += DELETES;

@@ -201,9 +201,10 @@ public final class StoreNode implements AutoCloseable {
         health.consult(gossip);
         // After a failure the process may go on, and start the node again.
         ended.exceptionallyAsync(failure -> {
-            gossip.close();
-            return null;
-        });
+                    gossip.close();
+                    return null;
+                })
+                .exceptionally(whileClosing -> null);
     }
 
     // It fails if the machine's own name does not resolve, for one.

@@ -25,12 +25,12 @@ final class DataFiles {
             Pattern.compile("total_blob_bytes: (\\d+) [^\\n]* garbage_blob_bytes: (\\d+)");
 
     /**
-     * Changes that can be compacted in one step.
+     * A table of changes, which can be compacted in one step.
      *
      * @param share how many changes it has for each entry beneath them
      * @param bytes the size of the changes and of what lies beneath them
      */
-    record Piece(byte[] first, byte[] last, double share, long bytes) {}
+    record Piece(LiveFileMetaData table, double share, long bytes) {}
 
     record BlobFile(long bytes, long garbage) {}
 
@@ -131,6 +131,6 @@ final class DataFiles {
             beneath += entriesOf(old);
             bytes += old.size();
         }
-        return new Piece(table.smallestKey(), table.largestKey(), (double) entriesOf(table) / (double) beneath, bytes);
+        return new Piece(table, (double) entriesOf(table) / (double) beneath, bytes);
     }
 }

@@ -130,7 +130,7 @@ public final class Reclaimer {
             if (piece.isEmpty() || !makeRoom(piece.get().bytes())) {
                 return;
             }
-            space.compact(piece.get().first(), piece.get().last());
+            space.compact(piece.get().table().smallestKey(), piece.get().table().largestKey());
             mergedAt = now();
         }
     }
