@@ -160,7 +160,11 @@ public final class Replicator {
         } else if (body instanceof Body.Fenced) {
             if (acceptor.admits(replica, from, message)) {
                 election.follow(from);
-                acceptor.serve(replica, from, message);
+                try {
+                    acceptor.serve(replica, from, message);
+                } catch (Disk.NoMemoryToRead e) {
+                    // As if the request had been lost. It is repeated.
+                }
             }
         } else if (body instanceof Body.Entry entry) {
             slot.learn(entry.entry());

@@ -74,6 +74,14 @@ class BudgetsTest {
     }
 
     @Test
+    void aLargeWriteIsNotRepeatedWhileASlowReplicaStoresIt() {
+        store.cluster.machines().forEach(machine -> machine.stallDisk(3 * SECOND / 2));
+        long before = store.total(Counter.BYTES_SENT);
+        assertThat(store.set(0, "key", "v".repeat(2 << 20)).send().reply()).isEqualTo("OK");
+        assertThat(store.total(Counter.BYTES_SENT) - before).isBetween(4L << 20, 5L << 20);
+    }
+
+    @Test
     void anOperationIsStoppedAtTheWriteThatPassesTheLimit() {
         List<String> keys = keys(100);
         List<String> written = new ArrayList<>();

@@ -6,6 +6,7 @@ import dev.ringway.replication.data.Row;
 import dev.ringway.replication.data.Sighting;
 import dev.ringway.replication.data.Version;
 import dev.ringway.replication.message.Body;
+import dev.ringway.replication.replica.Disk;
 import java.util.function.IntConsumer;
 
 /**
@@ -45,7 +46,13 @@ public final class Mend extends Request {
 
     public void start() {
         Keys keys = tenure.keys();
-        KeyRecord own = tenure.isActive() ? keys.known(key, this::start) : null;
+        KeyRecord own;
+        try {
+            own = tenure.isActive() ? keys.known(key, this::start) : null;
+        } catch (Disk.NoMemoryToRead e) {
+            tenure.retireSoon();
+            return;
+        }
         if (own == null) {
             return;
         }
@@ -75,6 +82,11 @@ public final class Mend extends Request {
     @Override
     protected Body.Fenced body() {
         return new Body.Store(key, record);
+    }
+
+    @Override
+    boolean isLarge() {
+        return record.bytes().length >= LARGE_BYTES;
     }
 
     @Override

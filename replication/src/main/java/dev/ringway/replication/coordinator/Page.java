@@ -6,6 +6,7 @@ import dev.ringway.replication.data.Row;
 import dev.ringway.replication.data.Version;
 import dev.ringway.replication.operation.Scan;
 import dev.ringway.replication.replica.Chunk;
+import dev.ringway.replication.replica.Disk;
 import dev.ringway.replication.replica.Summary;
 
 /** Runs one page of a {@link Scan} on the coordinator's copy, once that is complete. It is confirmed like any read. */
@@ -27,8 +28,12 @@ final class Page {
             return Progress.BLOCKED;
         }
         Scan scan = (Scan) job.task;
-        if (!count(tenure, scan) && !visit(tenure, job, scan)) {
-            return Progress.BLOCKED;
+        try {
+            if (!count(tenure, scan) && !visit(tenure, job, scan)) {
+                return Progress.BLOCKED;
+            }
+        } catch (Disk.NoMemoryToRead e) {
+            job.fault(e);
         }
         if (job.outcome != null) {
             return Progress.STARTED;

@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A question to some of a slot's members under one term, repeated until they answer or it stops mattering. */
 public abstract class Request {
+    static final int LARGE_BYTES = 1 << 20;
+
     final Slot slot;
     final Group group;
     final long term;
@@ -26,6 +28,11 @@ public abstract class Request {
 
     /** Returns what to send, or null if it only waits for answers by now. */
     protected abstract Body.@Nullable Fenced body();
+
+    /** Returns whether a late answer is more likely to mean that the replica is still storing it than that it was lost. */
+    boolean isLarge() {
+        return false;
+    }
 
     /** Returns whether anyone still cares for an answer. */
     protected abstract boolean isLive();

@@ -102,7 +102,8 @@ public final class Requests {
                 await(oldest);
                 // A replica that is merely slow must not be buried in repeats.
                 int members = oldest.asked & ~oldest.answered & ~oldest.group.congested(peers);
-                if ((oldest.timeouts <= 2 || oldest.timeouts % 4 == 0) && members != 0 && transmit(oldest, members)) {
+                boolean due = (oldest.timeouts <= 2 && !oldest.isLarge()) || oldest.timeouts % 4 == 0;
+                if (due && members != 0 && transmit(oldest, members)) {
                     counters.increment(Counter.RESENDS);
                 }
             } else {

@@ -6,6 +6,7 @@ import dev.ringway.replication.data.Sighting;
 import dev.ringway.replication.data.Version;
 import dev.ringway.replication.host.Counter;
 import dev.ringway.replication.message.Body;
+import dev.ringway.replication.replica.Disk;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +98,12 @@ final class Settle extends Request {
         } else if (tenure.isServing() && keys.isKnown(key, own)) {
             keys.stopSettling(key); // A sweep got there first, and reads may have shown the own record since.
         } else if (group.quorum().isMetBy(answered)) {
-            newest = newest.isAbsent() ? keys.own(key) : newest;
+            try {
+                newest = newest.isAbsent() ? keys.own(key) : newest;
+            } catch (Disk.NoMemoryToRead e) {
+                tenure.retireSoon();
+                return;
+            }
             keys.restamp(key, newest);
         }
     }

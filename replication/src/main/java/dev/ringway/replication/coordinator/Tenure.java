@@ -74,6 +74,11 @@ public final class Tenure {
         }
     }
 
+    /** Retires before the next turn's repairs. For work that broke off half done: the next term begins it afresh. */
+    public void retireSoon() {
+        context().clock().at(context().clock().now(), this::retire);
+    }
+
     /** Retires, and leaves the slot to others. */
     public void giveUp() {
         yielding = true;

@@ -71,6 +71,11 @@ final class Write extends Request {
     }
 
     @Override
+    boolean isLarge() {
+        return record.bytes().length >= LARGE_BYTES;
+    }
+
+    @Override
     protected boolean isLive() {
         return !tenure.hasEnded();
     }

@@ -13,6 +13,7 @@ import dev.ringway.replication.host.Counter;
 import dev.ringway.replication.message.Body;
 import dev.ringway.replication.peer.Peer;
 import dev.ringway.replication.replica.Chunk;
+import dev.ringway.replication.replica.Disk;
 import dev.ringway.replication.replica.Summary;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -91,6 +92,15 @@ final class Comparison implements Chore {
 
     @Override
     public long step(long allowance) {
+        try {
+            return compare(allowance);
+        } catch (Disk.NoMemoryToRead e) {
+            tenure.retireSoon();
+            return allowance;
+        }
+    }
+
+    private long compare(long allowance) {
         long read = question == null ? 0 : examine(question);
         question = null;
         long sent = mend(Math.min(allowance, MAX_MENDING_BYTES));

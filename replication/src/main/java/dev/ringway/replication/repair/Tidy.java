@@ -8,6 +8,7 @@ import dev.ringway.replication.data.Key;
 import dev.ringway.replication.data.KeyRecord;
 import dev.ringway.replication.data.Row;
 import dev.ringway.replication.replica.Chunk;
+import dev.ringway.replication.replica.Disk;
 import dev.ringway.replication.replica.Replica;
 import dev.ringway.replication.replica.Summary;
 
@@ -52,6 +53,15 @@ final class Tidy implements Chore {
 
     @Override
     public long step(long allowance) {
+        try {
+            return walk();
+        } catch (Disk.NoMemoryToRead e) {
+            tenure.retireSoon();
+            return allowance;
+        }
+    }
+
+    private long walk() {
         Summary summary = tenure.keys().summary();
         long wall = tenure.context().clock().wall();
         if (cursor == Key.HASHES && !sawPerishable) {

@@ -76,7 +76,11 @@ public final class Disk {
 
     void scan(byte[] from, byte[] to, Storage.Visitor visitor) {
         commit();
-        storage.scan(from, to, visitor);
+        try {
+            storage.scan(from, to, visitor);
+        } catch (OutOfMemoryError e) {
+            throw new NoMemoryToRead(e);
+        }
     }
 
     /** Writes something other than a register. Like each change, it returns the ticket that will make it durable. */
