@@ -1,6 +1,7 @@
 package dev.ringway.replication.coordinator;
 
 import dev.ringway.replication.host.Resources;
+import dev.ringway.replication.operation.Operation;
 import dev.ringway.replication.peer.Clock;
 import dev.ringway.replication.peer.Peers;
 import java.util.ArrayDeque;
@@ -10,13 +11,17 @@ import java.util.Set;
 
 /** The slots that have something to do, and the time and memory that they have for it. No other slot is looked at. */
 public final class Agenda {
-    private static final long MAX_UNCHOSEN_BYTES = 24 << 20;
+    private static final long MOST_SPARE_BYTES = 8 << 20;
 
     private final Queue<Slot> ready = new ArrayDeque<>();
     private final Queue<Tenure> unsent = new ArrayDeque<>();
     private final Set<Slot> stalled = new LinkedHashSet<>();
     private final TurnBudget budget;
     private final Peers peers;
+
+    // The room for unchosen writes beyond the largest, so that one large write never holds up the small ones.
+    private final long spareBytes;
+
     private final long maxUnchosenBytes;
     private final long maxReplyBytes;
     private long unchosenBytes;
@@ -28,7 +33,8 @@ public final class Agenda {
     public Agenda(Resources resources, Clock clock, Peers peers) {
         this.peers = peers;
         budget = new TurnBudget(clock, resources.stopwatch());
-        maxUnchosenBytes = Math.min(MAX_UNCHOSEN_BYTES, resources.bufferBytes());
+        spareBytes = Math.min(MOST_SPARE_BYTES, resources.bufferBytes() / 4);
+        maxUnchosenBytes = Operation.MAX_WRITE_BYTES + spareBytes;
         maxReplyBytes = resources.bufferBytes();
     }
 
@@ -66,7 +72,7 @@ public final class Agenda {
     /** Returns whether a large write, or a large reply, would find little ahead of it. */
     boolean hasDrained(boolean forWrite) {
         boolean room =
-                forWrite ? unchosenBytes < maxUnchosenBytes / 4 && !peers.anyBehind() : replyBytes < maxReplyBytes / 8;
+                forWrite ? unchosenBytes < spareBytes * 3 / 4 && !peers.anyBehind() : replyBytes < maxReplyBytes / 8;
         return room && !peers.anyCongested();
     }
 

@@ -19,7 +19,7 @@ public record Resources(long heapBytes, LongSupplier stopwatch, Consumer<Throwab
         return (int) Math.min(MOST_KEYS, heapBytes / HEAP_BYTES_A_KEY);
     }
 
-    /** Returns the memory for each of: unchosen writes, undelivered replies, and the records of one operation. */
+    /** Returns the memory for undelivered replies, and as much for the records that one operation keeps. */
     public long bufferBytes() {
         return heapBytes / 16;
     }
