@@ -95,7 +95,7 @@ class FaultsTest {
         String value = "v".repeat(100_000);
         CLUSTER.kill(1);
         // It admits commands up to a tenth of its heap.
-        try (Program small = CLUSTER.run(1, "-Xmx200m").awaitOutput("is ready");
+        try (Program small = CLUSTER.run(1, "-Xmx128m").awaitOutput("is ready");
                 RespClient client = CLUSTER.client(1)) {
             client.pipeline(keys.stream().map(key -> List.of("set", key, "old")).toList());
             List<String> replies = floodWhileNoQuorumAnswers(keys, value);
