@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -123,6 +124,14 @@ public record Roster(
 
     public Optional<Member> member(long id) {
         return members.stream().filter(member -> member.id == id).findFirst();
+    }
+
+    /** Returns the ids of the members that hold a slot. */
+    public Set<Long> holders() {
+        return runs.stream()
+                .flatMap(run -> run.replicas().stream())
+                .map(Seat::member)
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     public Optional<Member> memberOn(String disk) {

@@ -104,6 +104,7 @@ public final class StoreNode implements AutoCloseable {
         Ports.requireGuardedOrLocal(settings, address);
         DiskSpace space = new DiskSpace(folder, settings.diskReserve());
         space.makeRoomToStart();
+        ProtectionCheck.requireAsBefore(settings, folder);
         RocksStorage storage = RocksStorage.open(folder, settings.name(), settings.memory(), enrolment.isNew());
         closers.push(storage::close);
         ClusterMap map = enrolment.complete();
@@ -129,8 +130,8 @@ public final class StoreNode implements AutoCloseable {
         MapUptake maps = new MapUptake(map, folder, loop, engine, mesh);
         health = new Health(engine, mesh, maps::directory);
         ProtectionCheck protection =
-                new ProtectionCheck(settings, () -> maps.directory().roster(), ended::completeExceptionally);
-        mesh.admitIf(protection::admits);
+                new ProtectionCheck(settings, self.id(), () -> maps.directory().roster(), ended::completeExceptionally);
+        mesh.admitIf(link -> protection.admits(link.member(), link.introduction()));
         errands.execute(() -> protection.lookForTls(new Cluster(home)));
         Workbench bench = new Workbench(loop, Runtime.getRuntime().maxMemory() / 10);
         Router router = new Router(loop, engine, mesh, bench);

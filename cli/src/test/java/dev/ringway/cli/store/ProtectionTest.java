@@ -119,6 +119,15 @@ class ProtectionTest {
 
         STORE.kill(3);
         Files.writeString(settingsOf(3), open + WITH_PASSWORD);
+        Files.delete(STORE.folderOf(3).resolve("protection"));
         assertThat(refusal(3)).contains("asks clients for TLS", "add 'tls'");
+    }
+
+    @Test
+    @Order(4)
+    void aNodeThatHasLostItsPasswordRefusesWhileItsPeersAreDown() throws IOException {
+        STORE.kill(1, 2);
+        Files.writeString(settingsOf(1), "name: node-1\nmap: ../map.json\ndata: .\nsecret_file: ../secret\n");
+        assertThat(refusal(1)).contains("asked clients for a password before", "node-1/protection");
     }
 }

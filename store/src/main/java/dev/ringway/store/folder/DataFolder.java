@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +37,7 @@ public final class DataFolder implements AutoCloseable {
     private static final String IDENTITY = "identity.yml";
     private static final String INODE = "inode";
     private static final String MAP = "last-map.json";
+    private static final String PROTECTION = "protection";
     private static final String DATABASE = "rocksdb";
     private static final String LIBRARY = "librocksdb";
     private static final String BALLAST = "ballast";
@@ -104,7 +106,7 @@ public final class DataFolder implements AutoCloseable {
 
     /** Deletes what a node has stored in a folder that no process has open, and leaves any other files. */
     public static void erase(Path path) {
-        Set<String> own = Set.of(DATABASE, IDENTITY, INODE, LOCK, PID, READY, BALLAST);
+        Set<String> own = Set.of(DATABASE, IDENTITY, INODE, LOCK, PID, READY, BALLAST, PROTECTION);
         // Only its own entries are entered, since a volume's lost+found is closed to all but root.
         try (Stream<Path> entries = Files.list(path)) {
             for (Path entry : entries.sorted(Comparator.reverseOrder()).toList()) {
@@ -266,6 +268,23 @@ public final class DataFolder implements AutoCloseable {
 
     public void keep(ClusterMap map) {
         write(MAP, MapFile.toBytes(map));
+    }
+
+    /** Returns the names of the ways in which the node has kept strangers out. */
+    public Set<String> protections() {
+        try {
+            return Files.exists(protectionFile()) ? Set.copyOf(Files.readAllLines(protectionFile())) : Set.of();
+        } catch (IOException e) {
+            throw failure(protectionFile(), e);
+        }
+    }
+
+    public void keepProtections(Set<String> names) {
+        write(PROTECTION, (String.join("\n", new TreeSet<>(names)) + "\n").getBytes(UTF_8));
+    }
+
+    public Path protectionFile() {
+        return path.resolve(PROTECTION);
     }
 
     private Optional<TextFile> read(String name) {

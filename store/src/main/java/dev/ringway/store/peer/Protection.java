@@ -1,6 +1,6 @@
 package dev.ringway.store.peer;
 
-/** A way in which a node keeps strangers out. Its place in this list is its bit on the wire, so add only at the end. */
+/** A way in which a node keeps strangers out. Its place in this list is its bit on the wire, and its name is stored. */
 public enum Protection {
     PASSWORD("a password", "'password' or 'password_file'"),
     TLS("TLS", "'tls'"),
@@ -12,6 +12,11 @@ public enum Protection {
     Protection(String words, String setting) {
         this.words = words;
         this.setting = setting;
+    }
+
+    /** Says that a node no longer has this, and what mends that. */
+    public String lost() {
+        return "it has asked clients for " + words + " before, and now does not; add " + setting + " to its settings";
     }
 
     /** Says that a node lacks this, and what mends that. */

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Judges a store by its map and by the nodes that answered. Pure. */
 public final class Diagnosis {
@@ -209,10 +208,7 @@ public final class Diagnosis {
 
     /** A node that joins is no trouble to the store before it holds a slot. */
     private void findNodesOnTheirWay() {
-        Set<Long> holders = roster.runs().stream()
-                .flatMap(run -> run.replicas().stream())
-                .map(Seat::member)
-                .collect(Collectors.toSet());
+        Set<Long> holders = roster.holders();
         Predicate<Member> counts =
                 member -> holders.contains(member.id()) || map.storeChange().isEmpty();
         List<String> absent = names(counts.and(is(State.AWAITED)).and(member -> silences.containsKey(member.id())));
