@@ -91,6 +91,11 @@ public record ClusterMap(
         return new ClusterMap(cluster, epoch + 1, next, origin, handover, history, Optional.of(nextRoster));
     }
 
+    /** Returns this map with nothing changed but its epoch, which gives a worker a fencing token of its own. */
+    public ClusterMap inNextEpoch() {
+        return new ClusterMap(cluster, epoch + 1, placement, previous, handover, history, roster);
+    }
+
     /** Returns the change that a store is in the midst of. The placement is then its target. */
     public Optional<StoreChange> storeChange() {
         return roster.flatMap(Roster::change);

@@ -1,11 +1,13 @@
 package dev.ringway.membership;
 
+import dev.ringway.cluster.Attendance;
 import dev.ringway.cluster.Change;
 import dev.ringway.cluster.ClusterMap;
 import dev.ringway.cluster.ClusterState;
 import dev.ringway.cluster.Event;
 import dev.ringway.cluster.Handover;
 import dev.ringway.cluster.Registration;
+import dev.ringway.formats.InputException;
 import dev.ringway.formats.TextFile;
 import dev.ringway.formats.map.MapFile;
 import dev.ringway.formats.map.MapReader;
@@ -81,6 +83,7 @@ public final class Cluster {
         byte[] bytes = fitting(first, 0);
         return new Attempts(event).until(attempts -> {
             if (home.read().isEmpty()) {
+                requireNoStoreRuns();
                 return attempts.send(() -> home.create(bytes)) ? Optional.of(first) : Optional.empty();
             }
             if (attempts.isInDoubt() && attempts.isIn(map())) {
@@ -89,6 +92,19 @@ public final class Cluster {
             throw new ChangeRefusedException(
                     Reason.EXISTS, home.where() + ": it exists already, and a new map would replace what it holds");
         });
+    }
+
+    /** None of a store's nodes would start again on a new map. */
+    private void requireNoStoreRuns() {
+        for (Registration process : Stored.parse(home.registrations())) {
+            if (process.details().containsKey(Attendance.MEMBER)) {
+                throw new ChangeRefusedException(
+                        Reason.EXISTS,
+                        home.where() + ": " + process.name() + " runs here as a node of a store that has lost its map;"
+                                + " put back the newest last-map.json of its nodes, as 'ringway up' does for a local"
+                                + " store. To make another store here, stop them first");
+            }
+        }
     }
 
     /** Makes a change, plans it again if another comes first, and waits for all its steps. Returns the last map. */
@@ -234,6 +250,23 @@ public final class Cluster {
             wait = map.epoch() != epoch ? SHORTEST_WAIT.toMillis() : Math.min(LONGEST_WAIT.toMillis(), wait * 3 / 2);
             epoch = map.epoch();
             Thread.sleep(wait);
+        }
+    }
+
+    /** Returns once the map's epoch is above {@code epoch}. If no one else sees to that, the same map gets the next one. */
+    void raiseEpochAbove(long epoch) {
+        for (Stored stored = stored(); stored.map().epoch() <= epoch; stored = stored()) {
+            long held = stored.state().processes().stream()
+                    .mapToLong(Registration::epoch)
+                    .reduce(epoch, Math::max);
+            if (held == stored.map().epoch()) {
+                stored.commit().replace(MapFile.toBytes(stored.map().inNextEpoch()));
+            } else if (map().epoch() < held) {
+                throw new InputException(
+                        home.where(),
+                        "the map is at epoch " + stored.map().epoch() + ", but a process holds epoch " + held
+                                + "; restore the newer map");
+            }
         }
     }
 

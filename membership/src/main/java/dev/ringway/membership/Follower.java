@@ -52,6 +52,7 @@ public final class Follower implements MapFeed, AutoCloseable {
     private volatile boolean lost;
     private byte @Nullable [] lastRead;
     private boolean lastReadWasRefused;
+    private long epochInTenure;
     private long toldEpoch;
     private long announcedTenure = Presence.ABSENT;
 
@@ -181,6 +182,23 @@ public final class Follower implements MapFeed, AutoCloseable {
 
     private void read() {
         long tenure = presence.tenure();
+        fetch();
+        if (tenure != Presence.ABSENT) {
+            // Any other process that served under this name meanwhile has raised the epoch.
+            boolean mayHaveLentName = tenure != readInTenure && map().epoch() > epochInTenure;
+            if (mayHaveLentName && home.lease().isPresent() && listener.needsOwnEpoch(map())) {
+                new Cluster(home, reader, Optional.empty()).raiseEpochAbove(map().epoch());
+                fetch();
+            }
+            if (presence.tenure() == tenure) {
+                epochInTenure = map().epoch();
+            }
+            readInTenure = tenure;
+        }
+        telling.wake();
+    }
+
+    private void fetch() {
         long changesBefore = changes.get();
         byte[] bytes = home.read().orElse(null);
         if (bytes == null) {
@@ -197,10 +215,6 @@ public final class Follower implements MapFeed, AutoCloseable {
         }
         lost = lastReadWasRefused;
         lastRead = bytes;
-        if (tenure != Presence.ABSENT) {
-            readInTenure = tenure;
-        }
-        telling.wake();
     }
 
     /** Returns why the map was refused, if it was. */

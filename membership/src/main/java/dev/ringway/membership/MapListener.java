@@ -20,6 +20,14 @@ public interface MapListener {
      */
     default void lapsed() {}
 
+    /**
+     * Returns whether a participant that finds this map on registering needs a later epoch than any that a process of its
+     * name has held. The epoch is then raised first, wherever such a process may only be paused.
+     */
+    default boolean needsOwnEpoch(ClusterMap map) {
+        return false;
+    }
+
     /** Says that a participant is registered, at first or again. {@link #accept} follows at once. */
     default void registered() {}
 }

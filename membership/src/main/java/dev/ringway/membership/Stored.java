@@ -10,15 +10,20 @@ import dev.ringway.formats.map.RegistrationJson;
 import dev.ringway.membership.home.Home;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A home's snapshot, parsed. */
 record Stored(ClusterState state, Home.Commit commit) {
     static Stored read(Home home, MapReader reader) {
         Home.Snapshot snapshot = home.snapshot().orElseThrow(() -> noMap(home));
         ClusterMap map = reader.parse(TextFile.decode(home.where(), snapshot.map()));
+        return new Stored(new ClusterState(map, parse(snapshot.registrations())), snapshot.commit());
+    }
+
+    static List<Registration> parse(Map<String, byte[]> registrations) {
         List<Registration> processes = new ArrayList<>();
-        snapshot.registrations().forEach((key, bytes) -> processes.add(registration(key, bytes)));
-        return new Stored(new ClusterState(map, processes), snapshot.commit());
+        registrations.forEach((key, bytes) -> processes.add(registration(key, bytes)));
+        return processes;
     }
 
     static InputException noMap(Home home) {

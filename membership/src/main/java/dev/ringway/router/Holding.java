@@ -32,6 +32,10 @@ record Holding(ClusterMap map, String worker, boolean any) {
         return placement.ownerAt(position).name().equals(worker);
     }
 
+    boolean isInMap() {
+        return placements().stream().anyMatch(placement -> placement.topology().contains(worker));
+    }
+
     boolean hasRanges() {
         return placements().stream().allMatch(placement -> placement.ranges().isPresent());
     }

@@ -123,6 +123,12 @@ public final class Worker implements AutoCloseable {
         private boolean registered;
         private boolean ended;
 
+        // The epoch is the fencing token, which an earlier worker of this name must not share.
+        @Override
+        public boolean needsOwnEpoch(ClusterMap map) {
+            return Holding.of(map, name).isInMap();
+        }
+
         @Override
         public synchronized void registered() {
             registered = true;

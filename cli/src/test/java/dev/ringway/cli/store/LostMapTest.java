@@ -55,6 +55,10 @@ class LostMapTest {
                 () -> Files.readString(THREE.folderOf(2).resolve("log")).contains("Put back the last-map.json"));
 
         Files.delete(map);
+        Cli init =
+                on(THREE, "cluster", "init", "--servers", Files.writeString(map.resolveSibling("a.csv"), "name\na\n"));
+        assertThat(init.err()).contains("a store that has lost its map", "last-map.json");
+        assertThat(map).doesNotExist();
         assertThat(Program.run(THREE.command("up", "--dir", THREE.folder().toString())))
                 .contains("was missing", "node-2/last-map.json");
         assertThat(epochIn(map)).isEqualTo(newest);

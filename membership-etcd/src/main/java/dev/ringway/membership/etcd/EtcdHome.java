@@ -18,6 +18,7 @@ import io.etcd.jetcd.api.TxnRequest;
 import io.etcd.jetcd.api.TxnResponse;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -77,17 +78,31 @@ final class EtcdHome implements Home {
                         .addSuccess(RequestOp.newBuilder()
                                 .setRequestRange(get(processes).setRangeEnd(pastProcesses)))
                         .build());
-        Map<String, byte[]> registrations = new HashMap<>();
-        for (KeyValue process : both.getResponses(1).getResponseRange().getKvsList()) {
-            registrations.put(
-                    process.getKey().substring(processes.size()).toStringUtf8(),
-                    process.getValue().toByteArray());
-        }
+        Map<String, byte[]> registrations =
+                byKey(both.getResponses(1).getResponseRange().getKvsList());
         long revision = both.getHeader().getRevision();
         return both.getResponses(0).getResponseRange().getKvsList().stream()
                 .findFirst()
                 .map(stored -> new Snapshot(
                         stored.getValue().toByteArray(), registrations, next -> replace(stored, revision, next)));
+    }
+
+    @Override
+    public Map<String, byte[]> registrations() {
+        return byKey(client.read(
+                        KVGrpc.getRangeMethod(),
+                        get(processes).setRangeEnd(pastProcesses).build())
+                .getKvsList());
+    }
+
+    private Map<String, byte[]> byKey(List<KeyValue> stored) {
+        Map<String, byte[]> registrations = new HashMap<>();
+        for (KeyValue process : stored) {
+            registrations.put(
+                    process.getKey().substring(processes.size()).toStringUtf8(),
+                    process.getValue().toByteArray());
+        }
+        return registrations;
     }
 
     private boolean replace(KeyValue stored, long revision, byte[] next) {

@@ -192,6 +192,14 @@ abstract class HomeContract {
     }
 
     @Test
+    void registrationsAreReadWithOrWithoutAMap() {
+        assertThat(home.registrations()).isEmpty();
+        cluster.init(TWO);
+        closing(home.register("a", new byte[] {1}).orElseThrow());
+        assertThat(home.registrations()).containsOnlyKeys("a");
+    }
+
+    @Test
     void aKilledProcessHoldsNoChangeBack() throws InterruptedException {
         cluster.init(TWO);
         Program worker = process("work", where(name), "a").awaitOutput("gained");

@@ -130,7 +130,7 @@ abstract class ServerContract extends HomeContract {
     }
 
     @Test
-    void aWorkerThatLosesItsSessionStopsAndComesBackOnTheNewMap() throws InterruptedException {
+    void aWorkerThatLosesItsSessionStopsAndComesBack() {
         cluster.init(TWO);
         String key = IntStream.range(0, 99)
                 .mapToObj(i -> "key" + i)
@@ -158,13 +158,11 @@ abstract class ServerContract extends HomeContract {
         Await.until("it serves", () -> serves(worker, key));
         relay.cut();
         Await.until("its registration expires", () -> registered().isEmpty());
-        assertThat(worker.admit(key, 1)).isEqualTo(new Verdict.Wait(Verdict.Reason.NOT_REGISTERED, 1));
-        Await.until("it has released its keys", () -> told.get(told.size() - 1).equals("lost in 1"));
-        cluster.change(add("c"));
-        told.clear();
+        assertThat(worker.admit(key, 1)).isEqualTo(new Verdict.Wait(Verdict.Reason.NOT_REGISTERED, 2));
+        Await.until("it has released its keys", () -> told.get(told.size() - 1).equals("lost in 2"));
         relay.mend();
         Await.until("it serves again", () -> serves(worker, key));
-        assertThat(told).startsWith("gained in 2");
+        assertThat(cluster.map().epoch()).as("a failure alone changes no map").isEqualTo(2);
     }
 
     private static boolean serves(Worker worker, String key) {
@@ -176,12 +174,26 @@ abstract class ServerContract extends HomeContract {
     @Test
     void aPausedWorkerIsPassedOverAndWakesWithAnOldToken() throws InterruptedException {
         cluster.init(TWO);
-        Program worker = process("work", where(name), "a").awaitOutput("gained in 1");
+        Program worker = process("work", where(name), "a").awaitOutput("gained in 2");
         worker.signal("STOP");
-        long epoch = cluster.change(add("c")).epoch();
+        cluster.change(add("c"));
+        long before = cluster.map().epoch();
+        List<Long> tokens = new CopyOnWriteArrayList<>();
+        Worker.start(home, "a", new Worker.Listener() {
+                    @Override
+                    public void gained(Keys keys, long epoch) {
+                        tokens.add(epoch);
+                    }
+
+                    @Override
+                    public void lost(Keys keys, long epoch) {}
+                })
+                .close();
+        assertThat(tokens).as("one that takes its name has a token of its own").containsExactly(before + 1);
+        long epoch = before + 2;
         worker.signal("CONT");
         assertThat(worker.awaitOutput("gained in " + epoch).output())
-                .containsSubsequence("lost in 1", "gained in " + epoch);
+                .containsSubsequence("lost in 2", "gained in " + epoch);
     }
 
     @Test

@@ -109,6 +109,13 @@ final class ZooKeeperHome implements Home {
         });
     }
 
+    @Override
+    public Map<String, byte[]> registrations() {
+        return session.read(client -> client.exists(processes, false) == null
+                ? Map.of()
+                : readAll(client, client.getChildren(processes, false)));
+    }
+
     private Map<String, byte[]> readAll(ZooKeeper client, List<String> keys)
             throws KeeperException, InterruptedException {
         Map<String, byte[]> found = new HashMap<>();

@@ -49,13 +49,20 @@ final class FileHome implements Home {
     @Override
     public Optional<Snapshot> snapshot() {
         return read().map(map -> {
-            try {
-                Map<String, byte[]> seen = ProcessFolder.beside(path).live();
-                return new Snapshot(map, seen, next -> replace(map, seen, next));
-            } catch (IOException e) {
-                throw refusal("cannot list its processes: ", e);
-            }
+            Map<String, byte[]> seen = registrations();
+            return new Snapshot(map, seen, next -> replace(map, seen, next));
         });
+    }
+
+    @Override
+    public Map<String, byte[]> registrations() {
+        try {
+            return ProcessFolder.beside(path).live();
+        } catch (NoSuchFileException e) {
+            return Map.of();
+        } catch (IOException e) {
+            throw refusal("cannot list its processes: ", e);
+        }
     }
 
     private boolean replace(byte[] expected, Map<String, byte[]> seen, byte[] next) {

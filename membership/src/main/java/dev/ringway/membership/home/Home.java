@@ -55,6 +55,11 @@ public interface Home extends AutoCloseable {
     /** Reads the map and then the registrations, unless there is no map yet. */
     Optional<Snapshot> snapshot();
 
+    /** Reads the registrations alone, which may have outlasted the map. */
+    default Map<String, byte[]> registrations() {
+        return snapshot().map(Snapshot::registrations).orElse(Map.of());
+    }
+
     /** Stores the first map, and returns false if there is one already. */
     boolean create(byte[] map);
 
