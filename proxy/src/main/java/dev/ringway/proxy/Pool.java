@@ -68,9 +68,7 @@ final class Pool {
         fleet.board().start();
         every(CHECK_MILLIS, Server::ping);
         every(CHECK_MILLIS, Recovery::followName);
-        if (config.cache()) {
-            every(ROLE_MILLIS, Server::checkRole);
-        }
+        every(config.cache() ? ROLE_MILLIS : CHECK_MILLIS, Server::checkRole);
     }
 
     PoolConfig config() {

@@ -2,6 +2,7 @@ package dev.ringway.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringway.proxy.server.OwnKeys;
 import dev.ringway.testing.Await;
 import dev.ringway.testing.Ports;
 import dev.ringway.testing.Relay;
@@ -121,9 +122,9 @@ class HandoffTest {
         assertThat(protocol.getAll(client, its.subList(0, 4))).containsExactly(null, "8", "old", "old");
         assertThat(protocol.life(client, its.get(1))).isBetween(3400L, 3600L);
         assertThat(protocol.life(client, replaced.get(0))).isEqualTo(-1);
+        awaitNoKeysOfItsOwn();
         assertThat(protocol.getAll(standIn, replaced)).containsOnlyNulls();
         assertThat(protocol.get(standIn, its.get(2))).isEqualTo("left by twemproxy");
-        awaitNoKeysOfItsOwn();
         assertThat(protocol.keys(owner).size() + protocol.keys(standIn).size()).isEqualTo(KEYS.size());
     }
 
@@ -326,6 +327,130 @@ class HandoffTest {
         Await.until(
                 "they are back",
                 () -> protocol.getAll(client, its.subList(0, 10)).stream().allMatch("new"::equals));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noHintedKeyMissesWhileTheyGoBackEvenIfTheOwnerStallsMeanwhile(Protocol protocol) {
+        start(protocol);
+        List<String> many =
+                Rig.keys(5000).stream().map(key -> "{" + its.get(0) + "}" + key).toList();
+        setAll(many, "old");
+        cut(0);
+        setAll(many, "new");
+        relays.get(0).loseReplyTo(many.get(2500) + (protocol == Protocol.REDIS ? "\r" : " "), () -> {});
+        proxy.write(settings + "timeout: 3000\n");
+        assertThat(proxy.proxy.reload()).isEmpty();
+
+        relays.get(0).mend();
+        Random random = new Random(1);
+        Await.until("it serves", () -> {
+            boolean back = proxy.metric("server_up", "") == 2;
+            int from = random.nextInt(2400);
+            assertThat(protocol.getAll(client, many.subList(from, from + 20))).containsOnly("new");
+            return back;
+        });
+        assertThat(protocol.getAll(owner, many)).containsOnly("new");
+    }
+
+    @Test
+    void spentHintsThatASnapshotBringsBackAreNeitherReadNorHandedBack() {
+        Server snapshotting = Server.redis("--dir", rig.folder().toString());
+        start(Protocol.REDIS, List.of(rig.own(Server.redis()), rig.own(snapshotting)));
+        cut(0);
+        setAll(its.subList(1, 10), "spent");
+        protocol.delete(client, its.get(0));
+        standIn.call("SAVE");
+        mend(0);
+        Await.until("the owner remembers", () -> protocol.life(owner, OwnKeys.HANDED) > 0);
+        setAll(its, "newest");
+
+        proxy.close();
+        snapshotting.restart();
+        startProxy();
+        cut(0);
+        assertThat(protocol.getAll(client, its)).containsOnlyNulls();
+        mend(0);
+        assertThat(protocol.getAll(client, its)).containsOnly("newest");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anotherPoolsServerOfTheSameNameGetsNoneOfThem(Protocol protocol) {
+        start(protocol);
+        Server namesake = rig.own(protocol.server());
+        protocol.setAll(rig.client(namesake), its, "theirs");
+        cut(0);
+        setAll(its, "new");
+
+        int port = Ports.free();
+        String other = "listen: 127.0.0.1:" + port + "\n"
+                + settings.replace(":" + relays.get(0).port(), ":" + namesake.port());
+        proxy.write(settings + "---\nq:\n" + other.indent(2));
+        assertThat(proxy.proxy.reload()).isEmpty();
+        assertThat(protocol.getAll(rig.own(new RespClient(port)), its)).containsOnly("theirs");
+        relays.get(0).mend();
+        proxy.awaitMetric("server_up", "", 4);
+        assertThat(protocol.getAll(client, its)).containsOnly("new");
+    }
+
+    @Test
+    void anEarlyWriteThatFailsOrDoesNothingCancelsNoHint() {
+        start(Protocol.REDIS);
+        cut(0);
+        setAll(its.subList(0, 3), "new");
+        cut(1);
+        mend(0);
+        assertThat(rig.proxy(settings).client().call("EXPIRE", its.get(0), 100)).isEqualTo(0L);
+        owner.call("CONFIG", "SET", "maxmemory", 1);
+        assertThat(client.text("SET", its.get(1), "refused")).startsWith("-OOM");
+        assertThat(client.call("DEL", its.get(2))).isEqualTo(0L);
+        owner.call("CONFIG", "SET", "maxmemory", 0);
+
+        mend(1);
+        assertThat(protocol.getAll(client, its.subList(0, 3))).containsExactly("new", "new", null);
+    }
+
+    @Test
+    void aStandInThatIsFullStillServesItsHintedKeysAndHandsThemBack() {
+        start(Protocol.REDIS);
+        cut(0);
+        setAll(its, "new");
+        standIn.call("CONFIG", "SET", "maxmemory", 1);
+
+        assertThat(protocol.getAll(client, its)).containsOnly("new");
+        assertThat(client.text("SET", its.get(0), "refused")).contains("OOM");
+        mend(0);
+        assertThat(protocol.getAll(client, its)).containsOnly("new");
+    }
+
+    @Test
+    void aServerThatLacksACommandDoesNotStandIn() {
+        start(
+                Protocol.REDIS,
+                List.of(rig.own(Server.redis()), rig.own(Server.redis("--rename-command", "RENAME", ""))));
+        cut(0);
+        assertThat(client.text("SET", its.get(0), "new")).startsWith("-ERR s0 is down");
+        mend(0);
+        assertThat(protocol.getAll(client, its)).containsOnly("old");
+    }
+
+    @Test
+    void aMemcachedStandInRunsNoWriteThatItRefusesAndTrustsNothingFromAnEarlierOutage() {
+        start(Protocol.MEMCACHED);
+        protocol.set(standIn, its.get(0), "5");
+        cut(0);
+        assertThat(say("incr " + its.get(0) + " 1")).startsWith("SERVER_ERROR");
+        assertThat(say("md " + its.get(1) + " Z")).startsWith("CLIENT_ERROR");
+        setAll(its.subList(2, 3), "first");
+        mend(0);
+        setAll(its.subList(2, 3), "second");
+        assertThat(protocol.getAll(client, its.subList(0, 2))).containsOnly("old");
+        assertThat(protocol.get(standIn, its.get(0))).isEqualTo("5");
+
+        cut(0);
+        setAll(its.subList(3, 4), "third");
+        assertThat(protocol.getAll(client, its.subList(0, 4))).containsExactly(null, null, null, "third");
     }
 
     @Test

@@ -64,18 +64,29 @@ record Item(String head, String data) {
         return head.substring(at, (head + " ").indexOf(' ', at));
     }
 
-    /** Returns the request that replaces what {@link #gets} gave, unless that has changed since. */
+    /** Returns the request for a key's version, which even an old server knows if the key is plain. */
+    static byte[] version(String key) {
+        return isPlain(key) ? gets(key) : meta("mg", key, " c");
+    }
+
+    /** Returns the number that each write raises. A server that runs without compare-and-set gives 0. */
+    long version() {
+        return Long.parseUnsignedLong(
+                head.startsWith("VALUE ") ? head.substring(head.lastIndexOf(' ') + 1) : flag('c'));
+    }
+
+    /** Returns the number that it holds, or 0. */
+    long number() {
+        return data.matches("\\d{1,18}") ? Long.parseLong(data) : 0;
+    }
+
+    /** Returns the request that replaces it, unless it has changed since. */
     byte[] replace(String key, long life, String next) {
-        String version = head.substring(head.lastIndexOf(' ') + 1);
         if (!exists()) {
             return store("add", key, life, next, "");
         }
-        // A server that runs without compare-and-set gives 0.
-        return version.equals("0") ? store("set", key, life, next, "") : store("cas", key, life, next, " " + version);
-    }
-
-    /** Returns the meta flag that makes a command fail if the item has changed. It needs the flag {@code c}. */
-    String unchanged() {
-        return flag('c').equals("0") ? "" : " C" + flag('c');
+        return version() == 0
+                ? store("set", key, life, next, "")
+                : store("cas", key, life, next, " " + Long.toUnsignedString(version()));
     }
 }

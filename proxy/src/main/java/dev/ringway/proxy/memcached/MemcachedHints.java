@@ -9,67 +9,84 @@ import dev.ringway.proxy.server.HintStore;
 import dev.ringway.proxy.server.Link;
 import dev.ringway.proxy.server.OwnKeys;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Hinted handoff on memcached. Wherever a {@link Hint} is in doubt the key is deleted, as a miss is always true. */
+/** Hinted handoff on memcached, by {@link Outage}. Wherever a hint is in doubt the key is deleted, as a miss is true. */
 final class MemcachedHints implements HintStore {
+    static String earlyMarkOf(String standIn) {
+        return OwnKeys.WRITTEN + ":" + Outage.digest(standIn);
+    }
+
+    @Override
+    public Optional<String> objection(Control standIn) {
+        return Optional.empty();
+    }
+
     @Override
     public boolean visitsSeveralKeys() {
         return false;
     }
 
-    // A value is written before its hint and read after it, so no older value of that name passes for the hint's.
     @Override
     public void send(Link standIn, Visit visit, Outcome outcome) {
         String key = visit.keys().keySet().iterator().next();
-        boolean replaces = visit.keys().get(key) == Use.REPLACE;
-        String name = Hint.name(visit.owner(), key);
+        Use use = visit.keys().get(key);
+        // With no transactions a write cannot be taken back, so only the proxy's memory can allow this one.
+        if (use == Use.CHANGE && visit.memory() != Memory.WRITTEN && visit.memory() != Memory.BEING_WRITTEN) {
+            standIn.loop().execute(() -> outcome.refused(BUILDS_ON_UNKNOWN, true));
+            return;
+        }
+        String name = Outage.name(visit.owner());
         long stamp = Math.max(Handoff.stamp(), visit.trustedSince());
         Bytes frame = new Bytes()
+                .add(use == Use.READ ? Item.gets(name) : Item.store("add", name, Long.toString(stamp)))
                 .add(Item.gets(name))
-                .add(visit.frame().array(), 0, visit.frame().size())
-                .add(replaces ? Item.store("set", name, Long.toString(stamp)) : Item.gets(name));
-        standIn.sendAll(frame, 3, outcome::failed, replies -> {
-            Hint before = Hint.of(replies.get(0));
-            Runnable answer = () -> outcome.answered(replies.get(1), replaces ? stamp : before.stamp());
-            if (!replaces && !before.isOpenSince(visit.trustedSince())) {
-                outcome.refused(BUILDS_ON_UNKNOWN);
-            } else if (replaces
-                    ? !Item.isStored(replies.get(2))
-                    : !Hint.of(replies.get(2)).isOpenSince(0)) {
-                outcome.failed("a stand-in could not keep its hint");
-            } else if (before.item().exists()) {
-                answer.run();
-            } else if (standIn.isUsable()) {
-                enlist(standIn, visit.owner(), key, outcome, answer);
-            } else {
+                .add(Item.version(key))
+                .add(visit.frame().array(), 0, visit.frame().size());
+        standIn.sendAll(frame, 4, outcome::failed, replies -> {
+            Outage outage = Outage.of(replies.get(1));
+            boolean current = outage.beganSince(visit.trustedSince());
+            boolean hinted = current && outage.covers(Item.of(replies.get(2)));
+            byte[] reply = replies.get(3);
+            if (use == Use.READ && !hinted) {
+                outcome.refused(BUILDS_ON_UNKNOWN, true);
+            } else if (use == Use.READ || Bytes.startsWith(reply, 0, reply.length, "CLIENT_ERROR")) {
+                outcome.answered(reply, 0);
+            } else if (!standIn.isUsable()) {
                 outcome.failed("a stand-in has gone down");
+            } else if (!current) {
+                standIn.send(Call.IGNORED, outage.item().replace(name, 0, Long.toString(stamp)));
+                outcome.failed("a stand-in had hints of an earlier outage");
+            } else if (visit.memory() == Memory.WRITTEN || (visit.memory() == Memory.UNKNOWN && hinted)) {
+                outcome.answered(reply, stamp);
+            } else {
+                enlist(standIn, visit, key, outcome, () -> outcome.answered(reply, stamp));
             }
         });
     }
 
-    private static void enlist(Link standIn, String owner, String key, Outcome outcome, Runnable listed) {
-        String list = Hint.list(owner, Math.floorMod(key.hashCode(), Hint.LISTS));
-        Bytes frame = new Bytes()
-                .add(Item.store("set", Hint.flag(owner), ""))
-                .add(Item.store("add", list, ""))
-                .add(Item.store("append", list, Hint.listed(key)));
-        standIn.sendAll(frame, 3, outcome::failed, replies -> {
-            if (Item.isStored(replies.get(0)) && Item.isStored(replies.get(2))) {
+    private static void enlist(Link standIn, Visit visit, String key, Outcome outcome, Runnable listed) {
+        String list = Outage.list(visit.owner(), Math.floorMod(key.hashCode(), Outage.LISTS));
+        Bytes frame = new Bytes().add(Item.store("add", list, "")).add(Item.store("append", list, Outage.listed(key)));
+        standIn.sendAll(frame, 2, outcome::failed, replies -> {
+            // A full memcached may find no room for a list, and the proxy's memory will do.
+            if (Item.isStored(replies.get(1)) || visit.memory() != Memory.UNKNOWN) {
                 listed.run();
                 return;
             }
             if (standIn.isUsable()) {
-                standIn.send(Call.IGNORED, Item.delete(Hint.name(owner, key)));
+                standIn.send(Call.IGNORED, Item.delete(key));
             }
-            outcome.refused(FULL);
+            outcome.failed(visit.owner().name() + " is ejected, and " + FULL);
         });
     }
 
     @Override
-    public byte[] askForHints(String owner) {
-        return Item.gets(Hint.flag(owner));
+    public byte[] askForHints(Owner owner) {
+        return Item.gets(Outage.name(owner));
     }
 
     @Override
@@ -78,39 +95,53 @@ final class MemcachedHints implements HintStore {
     }
 
     @Override
+    public byte[] attend(Owner owner) {
+        return askForHints(owner); // So that it is not evicted.
+    }
+
+    @Override
     public void deliver(Delivery delivery) throws IOException {
         new MemcachedDelivery(delivery).run();
     }
 
     @Override
-    public void erase(Control owner, Map<String, Long> stamps) throws IOException {
+    public Map<String, Long> lastHanded(Control owner) {
+        return Map.of();
+    }
+
+    @Override
+    public void erase(Control owner, String standIn, Map<String, Long> stamps, boolean lost) throws IOException {
         owner.delete(stamps.keySet().stream().map(Bytes::of).toList(), null);
     }
 
     @Override
-    public byte[] earlyMark() {
-        return Item.store("set", OwnKeys.WRITTEN, Long.toString(Handoff.stamp()));
+    public byte[] earlyMark(String standIn) {
+        return Item.store("set", earlyMarkOf(standIn), Long.toString(Handoff.stamp()));
     }
 
     @Override
-    public byte @Nullable [] beforeEarlyWrite(byte[] key) {
+    public byte @Nullable [] earlyWrite(String standIn, byte[] key, boolean replaces, boolean forced) {
         return null;
     }
 
     @Override
-    public void tidyStandIn(Control standIn, String owner) throws IOException {
-        for (int number = 0; number < Hint.LISTS; number++) {
-            String list = Hint.list(owner, number);
-            standIn.callAll(Hint.keysOf(Item.of(standIn.call(Item.gets(list)))).stream()
-                    .map(key -> Item.delete(Hint.name(owner, key)))
-                    .toList());
-            standIn.call(Item.delete(list));
+    public boolean tidyStandIn(Delivery delivery, long lastHanded) throws IOException {
+        Control standIn = delivery.standIn;
+        // The lists also serve an outage that begins meanwhile.
+        for (int list = 0; list < Outage.LISTS && !hasHints(standIn.call(askForHints(delivery.whose))); list++) {
+            standIn.delete(
+                    Outage.keysOf(standIn, delivery.whose, list).stream()
+                            .map(Bytes::of)
+                            .toList(),
+                    null);
+            standIn.call(Item.delete(Outage.list(delivery.whose, list)));
         }
-        standIn.call(Item.delete(Hint.flag(owner)));
+        return false;
     }
 
     @Override
-    public void tidyOwner(Control owner, boolean remember) throws IOException {
-        owner.call(Item.delete(OwnKeys.WRITTEN));
+    public void tidyOwner(Control owner, List<String> standIns, boolean remember) throws IOException {
+        owner.callAll(
+                standIns.stream().map(name -> Item.delete(earlyMarkOf(name))).toList());
     }
 }

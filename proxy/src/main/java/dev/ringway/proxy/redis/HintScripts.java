@@ -3,8 +3,10 @@ package dev.ringway.proxy.redis;
 import dev.ringway.net.resp.Frame;
 import dev.ringway.net.resp.RespWriter;
 import dev.ringway.proxy.server.Control;
+import dev.ringway.proxy.server.HintStore.Owner;
 import dev.ringway.proxy.server.OwnKeys;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -12,142 +14,228 @@ import java.util.List;
  * finish once it has written.
  */
 final class HintScripts {
-    /** The keys of the scripts that run on the owner. Each is a hash from a colon and a key to a stamp. */
-    static final List<String> RECORDS = List.of(OwnKeys.HANDED, OwnKeys.WRITTEN);
-
     private static final int MOST_HINTS = 1_000_000;
     private static final int MOST_EARLY_WRITES = 100_000;
+    private static final int KEYS_AT_ONCE = 500;
     private static final int BYTES_AT_ONCE = 4 << 20;
 
-    // Before Redis 5, a script that has asked for the time may write only after this call.
-    private static final String CLOCK = """
+    // Before Redis 5, a script that has asked for the time may write only after the first call.
+    private static final String COMMON = """
             if redis.replicate_commands then redis.replicate_commands() end
             local function now() local t = redis.call('time') return t[1] * 1000000 + t[2] end
             local function text(stamp) return string.format('%.0f', stamp) end
             """;
 
-    // KEYS: the hash, then the request's. ARGV: the start of a value's name, a letter for each key's use, trustedSince.
-    private static final String VISIT = """
-            local function use(i) return ARGV[2]:sub(i - 1, i - 1) end
-            local function stamp(i) return tonumber(redis.call('hget', KEYS[1], KEYS[i]) or -1) end
-            local function trusted(i) return stamp(i) >= tonumber(ARGV[3]) end
+    // On a stand-in. The first keys and arguments are those of onStandIn().
+    private static final String STAND_IN = COMMON + """
+            local hints, about, values = KEYS[1], KEYS[2], ARGV[1]
+            local known = redis.call('hmget', about, 'address', 'pool', 'seen', 'since')
+            local foreign = known[1] and known[1] ~= ARGV[2] and known[2] ~= ARGV[3] and redis.call('exists', hints) == 1
+            local function stamp(key) return not foreign and tonumber(redis.call('zscore', hints, key) or 0) or 0 end
+            """;
+
+    // Further keys: the request's. Further arguments: a letter for the use of each, and the oldest stamp to trust.
+    private static final String VISIT = STAND_IN + """
+            local function use(i) return ARGV[4]:sub(i - 2, i - 2) end
+            local function trusted(i) return stamp(KEYS[i]) >= tonumber(ARGV[5]) end
             local function move(from, to) if redis.call('exists', from) == 1 then redis.call('rename', from, to) end end
             local function aside(i) return '%s' .. i end
             """.formatted(OwnKeys.ASIDE);
 
-    // Gives the stamp, or the number of a refusal. The request then runs on empty keys, which are thrown away.
-    static final Script ENTER = new Script(CLOCK + VISIT + """
-            local refusal, at = nil, math.max(now(), tonumber(ARGV[3]))
-            for i = 2, #KEYS do
+    /** Gives 1 if the one key has a hint. */
+    static final String TRUSTED = VISIT + "return trusted(3) and 1 or 0";
+
+    /** Gives the first stamp, or the number of a refusal. The request then runs on empty keys, which are thrown away. */
+    static final String ENTER = VISIT + """
+            local refusal
+            for i = 3, #KEYS do
               if use(i) == 'C' and not trusted(i) then refusal = 1 end
-              if use(i) == 'P' and stamp(i) < 0 and redis.call('hlen', KEYS[1]) >= %d then refusal = 2 end
-              at = math.max(at, stamp(i) + 1)
+              if use(i) == 'P' and stamp(KEYS[i]) == 0 and redis.call('zcard', hints) >= %d then refusal = 2 end
+              if use(i) ~= 'R' and foreign then refusal = 3 end
               move(KEYS[i], aside(i))
             end
             if refusal then return refusal end
-            for i = 2, #KEYS do
-              if trusted(i) then move(ARGV[1] .. KEYS[i], KEYS[i]) end
+            local top = redis.call('zrevrange', hints, 0, 0, 'withscores')[2]
+            local first = math.max(now(), tonumber(ARGV[5]), (top or 0) + 1)
+            for i = 3, #KEYS do
+              if trusted(i) then move(values .. KEYS[i], KEYS[i]) end
               if use(i) ~= 'R' then
-                redis.call('del', ARGV[1] .. KEYS[i])
-                redis.call('hset', KEYS[1], KEYS[i], text(at))
+                redis.call('del', values .. KEYS[i])
+                redis.call('zadd', hints, text(first + i - 3), KEYS[i])
+                redis.call('hset', about, 'address', ARGV[2], 'pool', ARGV[3], 'seen', text(first),
+                  'since', top and known[4] or text(first))
               end
             end
-            return text(at)""".formatted(MOST_HINTS));
+            return text(first)""".formatted(MOST_HINTS);
 
-    static final Script LEAVE = new Script(VISIT + """
+    static final String LEAVE = VISIT + """
             local refused = false
-            for i = 2, #KEYS do refused = refused or (use(i) ~= 'R' and not trusted(i)) end
-            for i = 2, #KEYS do
-              if refused then redis.call('del', KEYS[i]) else move(KEYS[i], ARGV[1] .. KEYS[i]) end
+            for i = 3, #KEYS do refused = refused or (use(i) ~= 'R' and not trusted(i)) end
+            for i = 3, #KEYS do
+              if refused then redis.call('del', KEYS[i]) else move(KEYS[i], values .. KEYS[i]) end
               move(aside(i), KEYS[i])
-            end""");
+            end""";
 
-    // Gives each key, its stamp, its life, its kind and its value. A string is not dumped, so any version can take it.
-    static final Script FETCH = new Script("""
+    static final String ATTEND =
+            STAND_IN + "if known[1] and not foreign then redis.call('hset', about, 'seen', text(now())) end";
+
+    /** Gives the microseconds since a proxy last showed that it kept clients from the owner. */
+    static final String UNATTENDED = STAND_IN + "return text(now() - (known[3] or now()))";
+
+    /**
+     * Gives the hints after a stamp, oldest first: each key, its stamp, its life, its kind and, if asked, its value. A
+     * string is not dumped, so that any version can take it.
+     */
+    static final String FETCH = STAND_IN + """
             local out, bytes = {}, 0
-            for i = 2, #ARGV do
-              local name, value = ARGV[1] .. ARGV[i], ''
-              local kind = redis.call('type', name).ok
+            local page = foreign and {} or
+              redis.call('zrangebyscore', hints, '(' .. ARGV[4], '+inf', 'withscores', 'limit', 0, %d)
+            for i = 1, #page, 2 do
+              local name, value = values .. page[i], ''
+              local kind = ARGV[5] == 'values' and redis.call('type', name).ok or 'none'
               if kind ~= 'none' then value = redis.call(kind == 'string' and 'get' or 'dump', name) end
-              local stamp, life = redis.call('hget', KEYS[1], ARGV[i]) or '0', redis.call('pttl', name)
+              local life = redis.call('pttl', name)
               if not value or life == 0 or life == -2 then kind, value = 'none', '' end
-              for _, field in ipairs({ARGV[i], stamp, string.format('%%.0f', math.max(life, 0)), kind, value}) do
+              for _, field in ipairs({page[i], text(page[i + 1]), text(math.max(life, 0)), kind, value}) do
                 out[#out + 1] = field
               end
               bytes = bytes + #value
               if bytes > %d then break end
             end
-            return out""".formatted(BYTES_AT_ONCE));
+            return out""".formatted(KEYS_AT_ONCE, BYTES_AT_ONCE);
 
-    // The token stops a proxy that was paused with old values in its hands, once the record has been removed.
-    static final Script OPEN = new Script("""
-            redis.call('hdel', KEYS[1], 'none')
-            redis.call('hsetnx', KEYS[1], 'token', ARGV[1])
-            return redis.call('hget', KEYS[1], 'token')""");
-
-    // Gives for each hint 1 if it is done with, 2 if it is in doubt, or why it failed.
-    static final Script APPLY = new Script("""
-            if redis.call('hget', KEYS[1], 'token') ~= ARGV[1] then return redis.error_reply('ERR another proxy is done') end
-            local function at(record, field) return tonumber(redis.call('hget', record, field) or 0) end
+    static final String STAMPS = STAND_IN + """
             local out = {}
-            for i = 2, #ARGV, 5 do
+            for i = 4, #ARGV do out[#out + 1] = text(stamp(ARGV[i])) end
+            return out""";
+
+    /** Takes keys and their stamps off the list, and leaves their values. */
+    static final String SET_ASIDE = STAND_IN + """
+            for i = 4, #ARGV, 2 do
+              if text(stamp(ARGV[i])) == ARGV[i + 1] then redis.call('zrem', hints, ARGV[i]) end
+            end""";
+
+    /** Removes some hints up to a stamp. After the last, it gives the time of the first. */
+    static final String CLEAN = STAND_IN + """
+            local page = foreign and {} or redis.call('zrangebyscore', hints, 0, ARGV[4], 'limit', 0, %d)
+            for _, key in ipairs(page) do redis.call('unlink', values .. key) redis.call('zrem', hints, key) end
+            if #page > 0 then return false end
+            if redis.call('exists', hints) == 0 then redis.call('del', about) end
+            return known[4] or '0'""".formatted(KEYS_AT_ONCE);
+
+    // On an owner, with the stand-in's name as the first argument. A record of a write that built on a key is negative.
+    private static final String OWNER = COMMON + """
+            local handed, written = KEYS[1], KEYS[2]
+            local function at(record, field) return tonumber(redis.call('hget', record, field) or 0) end
+            """;
+
+    /** Gives a token, and the last stamp handed. Once the record has gone, the token stops a proxy that was paused. */
+    static final String OPEN = OWNER + """
+            redis.call('hdel', handed, 'none')
+            redis.call('hsetnx', handed, 'token', ARGV[2])
+            return {redis.call('hget', handed, 'token'), text(at(handed, 'last:' .. ARGV[1]))}""";
+
+    /** Gives for each hint 1 if it is done with, 2 if it is to be set aside, or else why it and the rest must wait. */
+    static final String APPLY = OWNER + """
+            if redis.call('hget', handed, 'token') ~= ARGV[2] then return redis.error_reply('ERR another proxy is done') end
+            local last, all, out = at(handed, 'last:' .. ARGV[1]), at(written, 'all:' .. ARGV[1]), {}
+            for i = 4, #ARGV, 5 do
               local key, stamp, life, kind, value = unpack(ARGV, i, i + 4)
-              local result = 1
-              if tonumber(stamp) <= math.max(at(KEYS[1], ':' .. key), at(KEYS[2], ':' .. key)) then
-              elseif tonumber(stamp) <= at(KEYS[2], 'all') then result = 2
-              else
-                local reply
-                if kind == 'none' then reply = redis.pcall('unlink', key)
-                elseif kind ~= 'string' then reply = redis.pcall('restore', key, life, value, 'replace')
-                elseif life == '0' then reply = redis.pcall('set', key, value)
-                else reply = redis.pcall('set', key, value, 'px', life) end
-                if type(reply) == 'table' and reply.err then result = reply.err
-                else redis.call('hset', KEYS[1], ':' .. key, stamp) end
+              local later, reply, result = at(written, ':' .. key), nil, 1
+              stamp = tonumber(stamp)
+              if stamp <= last or stamp <= later then
+              elseif stamp <= math.max(all, -later) or ARGV[3] == 'doubted' then result = 2
+              elseif kind == 'none' then reply = redis.pcall('unlink', key)
+              elseif kind ~= 'string' then reply = redis.pcall('restore', key, life, value, 'replace')
+              elseif life == '0' then reply = redis.pcall('set', key, value)
+              else reply = redis.pcall('set', key, value, 'px', life) end
+              if type(reply) == 'table' and reply.err then
+                if not reply.err:find('payload') and not reply.err:find('Bad data') then out[#out + 1] = reply.err break end
+                redis.call('unlink', key)
+                result = 2
               end
+              last = math.max(last, stamp)
               out[#out + 1] = result
             end
-            return out""");
+            redis.call('hdel', handed, 'none')
+            redis.call('hset', handed, 'last:' .. ARGV[1], text(last))
+            return out""";
 
-    // A hint that has been written again stays. So does the value of one in doubt.
-    static final Script DROP = new Script("""
-            for i = 2, #ARGV, 3 do
-              if redis.call('hget', KEYS[1], ARGV[i]) == ARGV[i + 1] then
-                redis.call('hdel', KEYS[1], ARGV[i])
-                if ARGV[i + 2] == '1' then redis.call('unlink', ARGV[1] .. ARGV[i]) end
+    /** Takes the field of the stamp up to which all is handed back, and then keys and their stamps. */
+    static final String ERASE = OWNER + """
+            local floor = math.max(at(handed, ARGV[2] .. ARGV[1]), at(written, 'all:' .. ARGV[1]))
+            for i = 3, #ARGV, 2 do
+              if tonumber(ARGV[i + 1]) > math.max(floor, math.abs(at(written, ':' .. ARGV[i]))) then
+                redis.call('unlink', ARGV[i])
               end
-            end""");
+            end""";
 
-    // Past its limit, it notes only when the last write was.
-    static final Script RECORD = new Script(CLOCK + """
-            redis.call('hdel', KEYS[1], ':' .. ARGV[1])
-            redis.call('hset', KEYS[1], redis.call('hlen', KEYS[1]) < %d and ':' .. ARGV[1] or 'all', text(now()))
-            """.formatted(MOST_EARLY_WRITES));
+    static final String SPEND = OWNER + """
+            redis.call('hdel', handed, 'none')
+            redis.call('hset', handed, 'spent:' .. ARGV[1], ARGV[2])""";
 
-    // A record that has been given a life is for a proxy that may yet return.
-    static final Script TIDY = new Script("""
-            redis.call('unlink', KEYS[2])
-            redis.call('hdel', KEYS[1], 'token')
-            if ARGV[1] ~= '0' then redis.call('expire', KEYS[1], ARGV[1])
-            elseif redis.call('ttl', KEYS[1]) < 0 then redis.call('unlink', KEYS[1]) end""");
+    /** Takes a key, a stamp, and whether to force it. Past its limit, it notes only when the last write was. */
+    static final String RECORD = OWNER + """
+            local field, stamp = ':' .. ARGV[2], tonumber(ARGV[3])
+            if stamp < 0 and (redis.call('exists', ARGV[2]) == 0 or at(written, field) > 0) then return end
+            if ARGV[4] == 'forced' then redis.call('hdel', written, 'none') end
+            if redis.call('hlen', written) >= %d and at(written, field) == 0 then
+              field, stamp = 'all:' .. ARGV[1], math.max(math.abs(stamp), at(written, 'all:' .. ARGV[1]))
+            end
+            redis.call('hset', written, field, text(stamp))""".formatted(MOST_EARLY_WRITES);
+
+    /** Takes the seconds to remember for, or 0. */
+    static final String TIDY = OWNER + """
+            redis.call('unlink', written)
+            redis.call('hdel', handed, 'token')
+            if ARGV[2] ~= '0' then redis.call('expire', handed, ARGV[2])
+            elseif redis.call('ttl', handed) < 0 then redis.call('unlink', handed) end""";
+
+    /** Gives the errors of commands that the others need, run so that they can only fail. */
+    static final String TRIAL = """
+            local out = {}
+            for i = 1, #ARGV do
+              local reply = redis.pcall(ARGV[i], KEYS[1], KEYS[1])
+              out[i] = type(reply) == 'table' and reply.err or ''
+            end
+            return out""";
 
     private HintScripts() {}
 
     /** Returns the start of the names under which a stand-in keeps an owner's values. */
-    static String values(String owner) {
-        return OwnKeys.HINT + owner + ":";
+    static String values(Owner owner) {
+        return OwnKeys.HINT + owner.name() + ":";
     }
 
-    record Script(String source) {
-        byte[] request(List<String> keys, List<String> arguments) {
-            RespWriter out = new RespWriter().array(3 + keys.size() + arguments.size());
-            out.bulk("EVAL").bulk(source).bulk(Integer.toString(keys.size()));
-            keys.forEach(out::bulk);
-            arguments.forEach(out::bulk);
-            return out.toArray();
-        }
+    static byte[] onStandIn(String script, Owner owner, List<String> keys, List<String> arguments) {
+        return request(
+                script,
+                join(List.of(OwnKeys.HINTS + owner.name(), OwnKeys.ABOUT + owner.name()), keys),
+                join(List.of(values(owner), owner.address(), owner.pool()), arguments));
+    }
 
-        Frame call(Control server, List<String> keys, List<String> arguments) throws IOException {
-            return RedisDialect.call(server, request(keys, arguments));
-        }
+    static byte[] onOwner(String script, String standIn, List<String> arguments) {
+        return request(script, List.of(OwnKeys.HANDED, OwnKeys.WRITTEN), join(List.of(standIn), arguments));
+    }
+
+    static byte[] request(String script, List<String> keys, List<String> arguments) {
+        RespWriter out = new RespWriter().array(3 + keys.size() + arguments.size());
+        out.bulk("EVAL").bulk(script).bulk(Integer.toString(keys.size()));
+        keys.forEach(out::bulk);
+        arguments.forEach(out::bulk);
+        return out.toArray();
+    }
+
+    /** Sends a request whose reply is an array. */
+    static List<String> texts(Control server, byte[] request) throws IOException {
+        return RedisDialect.call(server, request).items().stream()
+                .map(Frame::text)
+                .toList();
+    }
+
+    static List<String> join(List<String> first, List<String> rest) {
+        List<String> all = new ArrayList<>(first);
+        all.addAll(rest);
+        return all;
     }
 }

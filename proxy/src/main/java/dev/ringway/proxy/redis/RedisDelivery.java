@@ -1,6 +1,9 @@
 package dev.ringway.proxy.redis;
 
-import static dev.ringway.proxy.redis.HintScripts.RECORDS;
+import static dev.ringway.proxy.redis.HintScripts.join;
+import static dev.ringway.proxy.redis.HintScripts.onOwner;
+import static dev.ringway.proxy.redis.HintScripts.texts;
+import static dev.ringway.proxy.redis.RedisDialect.call;
 import static dev.ringway.proxy.redis.RedisDialect.request;
 
 import dev.ringway.net.resp.Frame;
@@ -8,117 +11,157 @@ import dev.ringway.net.wire.Bytes;
 import dev.ringway.proxy.server.Control;
 import dev.ringway.proxy.server.Delivery;
 import dev.ringway.proxy.server.HintStore;
-import dev.ringway.proxy.server.OwnKeys;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Hands one Redis server's hints back to another: copies first, and then drops those that have not changed. */
+/**
+ * Copies one Redis server's hints to another, in the order of their stamps. The owner keeps the last stamp that it has
+ * had, so a pass takes only what is new, and no hint is applied twice.
+ */
 final class RedisDelivery {
-    private static final int KEYS_AT_ONCE = 200;
+    private static final int KEYS_AT_ONCE = 500;
     private static final int FIELDS = 5;
     private static final String DONE = "1";
-    private static final String DOUBTED = "2";
+    private static final String SET_ASIDE = "2";
+    // A server that has only just started was probably off for as long as the proxies.
+    private static final long BOOT_SECONDS = 600;
 
     private final Delivery delivery;
-    private final String hints;
-    private final String values;
+    private String last = "0";
 
     RedisDelivery(Delivery delivery) {
         this.delivery = delivery;
-        hints = OwnKeys.HINTS + delivery.name;
-        values = HintScripts.values(delivery.name);
-    }
-
-    private interface Applier {
-        /** Gives the result of each hint. */
-        List<String> apply(List<String> fields) throws IOException;
-    }
-
-    private interface Page {
-        void take(List<String> keys) throws IOException;
     }
 
     void run() throws IOException {
-        Frame idle = new Frame(delivery.standIn.call(request("OBJECT", "IDLETIME", hints)));
-        if (!delivery.attended && idle.isInteger() && idle.integer() > HintStore.UNATTENDED.toSeconds()) {
-            eachPage(keys ->
-                    handBack(keys, fields -> fields.stream().map(any -> DOUBTED).toList()));
-            return;
-        }
-        Applier owner;
+        last = RedisHints.handedStamps(delivery.owner)
+                .getOrDefault(delivery.standInName, 0L)
+                .toString();
         try {
-            owner = open(delivery.owner);
+            copy();
         } catch (Control.Refusal e) {
-            eachPage(keys -> keys.forEach(key -> delivery.stuck(key, String.valueOf(e.getMessage()))));
-            return;
-        }
-        eachPage(keys -> handBack(keys, owner));
-    }
-
-    private void eachPage(Page page) throws IOException {
-        String cursor = "0";
-        do {
-            List<Frame> reply = RedisDialect.call(
-                            delivery.standIn, request("HSCAN", hints, cursor, "COUNT", "" + KEYS_AT_ONCE))
-                    .items();
-            cursor = reply.get(0).text();
-            List<String> pairs = texts(reply.get(1));
-            page.take(IntStream.range(0, pairs.size() / 2)
-                    .mapToObj(i -> pairs.get(2 * i))
-                    .toList());
-        } while (!cursor.equals("0"));
-    }
-
-    // Large values come a few at a time.
-    private void handBack(List<String> keys, Applier owner) throws IOException {
-        for (int done = 0; done < keys.size(); ) {
-            List<String> fields = texts(HintScripts.FETCH.call(
-                    delivery.standIn, List.of(hints), join(values, keys.subList(done, keys.size()))));
-            List<String> results = owner.apply(fields);
-            List<String> dropped = new ArrayList<>();
-            for (int at = 0; at < fields.size(); at += FIELDS, done++) {
-                String result = results.get(at / FIELDS);
-                switch (result) {
-                    case DONE -> delivery.handed(fields.get(at), Long.parseLong(fields.get(at + 1)));
-                    case DOUBTED -> delivery.doubted();
-                    default -> {
-                        delivery.stuck(fields.get(at), Control.words(Bytes.of(result)));
-                        continue;
-                    }
+            List<String> rest = fetch(last, "names");
+            while (!rest.isEmpty()) {
+                for (int at = 0; at < rest.size(); at += FIELDS) {
+                    delivery.stuck(rest.get(at), String.valueOf(e.getMessage()));
                 }
-                dropped.addAll(List.of(fields.get(at), fields.get(at + 1), result));
+                rest = fetch(rest.get(rest.size() - FIELDS + 1), "names");
             }
-            HintScripts.DROP.call(delivery.standIn, List.of(hints), join(values, dropped));
+        }
+        findRemembered();
+    }
+
+    private void copy() throws IOException {
+        String trust = isUnattended() ? "doubted" : "trusted";
+        List<String> opened = texts(
+                delivery.owner,
+                onOwner(
+                        HintScripts.OPEN,
+                        delivery.standInName,
+                        List.of(UUID.randomUUID().toString())));
+        last = opened.get(1);
+        // Writers may add hints as fast as they are copied, so a pass that they do not wait for ends somewhere.
+        long began = Long.parseLong(texts(delivery.standIn, request("TIME")).get(0)) + 1;
+        for (List<String> hints = fetch(last, "values"); !hints.isEmpty(); hints = fetch(last, "values")) {
+            apply(hints, List.of(opened.get(0), trust));
+            if (!delivery.known.gated() && TimeUnit.MICROSECONDS.toSeconds(Long.parseLong(last)) >= began) {
+                return;
+            }
         }
     }
 
-    /** Deletes each key by a hint of no value that is just older than the true one, which so counts if it comes. */
-    static void erase(Control owner, Map<String, Long> stamps) throws IOException {
-        Applier applier = open(owner);
-        List<String> fields = new ArrayList<>();
-        stamps.forEach((key, stamp) -> fields.addAll(List.of(key, Long.toString(stamp - 1), "0", "none", "")));
-        for (int from = 0; from < fields.size(); from += FIELDS * KEYS_AT_ONCE) {
-            applier.apply(fields.subList(from, Math.min(fields.size(), from + FIELDS * KEYS_AT_ONCE)));
+    private boolean isUnattended() throws IOException {
+        if (delivery.known.attended()) {
+            return false;
+        }
+        long micros = call(delivery.standIn, onStandIn(HintScripts.UNATTENDED, List.of()))
+                .integer();
+        return TimeUnit.MICROSECONDS.toSeconds(micros) > HintStore.UNATTENDED.toSeconds()
+                && field(info(delivery.owner, "server"), "uptime_in_seconds") > BOOT_SECONDS;
+    }
+
+    private List<String> fetch(String after, String what) throws IOException {
+        return texts(delivery.standIn, onStandIn(HintScripts.FETCH, List.of(after, what)));
+    }
+
+    private void apply(List<String> hints, List<String> terms) throws IOException {
+        List<String> results =
+                texts(delivery.owner, onOwner(HintScripts.APPLY, delivery.standInName, join(terms, hints)));
+        List<String> aside = new ArrayList<>();
+        int taken = 0;
+        for (; taken < results.size() && List.of(DONE, SET_ASIDE).contains(results.get(taken)); taken++) {
+            last = hints.get(FIELDS * taken + 1);
+            delivery.handed(hints.get(FIELDS * taken), Long.parseLong(last));
+            if (results.get(taken).equals(SET_ASIDE)) {
+                aside.addAll(hints.subList(FIELDS * taken, FIELDS * taken + 2));
+                delivery.doubted();
+            }
+        }
+        if (!aside.isEmpty()) {
+            delivery.standIn.call(onStandIn(HintScripts.SET_ASIDE, aside));
+        }
+        if (taken < results.size()) {
+            throw new Control.Refusal(Control.words(Bytes.of(results.get(taken))));
         }
     }
 
-    private static Applier open(Control owner) throws IOException {
-        String token = HintScripts.OPEN
-                .call(owner, RECORDS, List.of(UUID.randomUUID().toString()))
-                .text();
-        return fields -> texts(HintScripts.APPLY.call(owner, RECORDS, join(token, fields)));
+    // Other proxies may have copied them. Those that the stand-in lacks are lost.
+    private void findRemembered() throws IOException {
+        List<String> keys = delivery.unhanded();
+        for (int from = 0; from < keys.size(); from += KEYS_AT_ONCE) {
+            List<String> some = keys.subList(from, Math.min(keys.size(), from + KEYS_AT_ONCE));
+            List<String> stamps = texts(delivery.standIn, onStandIn(HintScripts.STAMPS, some));
+            for (int i = 0; i < some.size(); i++) {
+                if (Long.parseLong(stamps.get(i)) <= Long.parseLong(last)) {
+                    delivery.handed(some.get(i), Long.parseLong(stamps.get(i)));
+                }
+            }
+        }
     }
 
-    private static List<String> texts(Frame array) {
-        return array.items().stream().map(Frame::text).toList();
+    static void erase(Control owner, String standIn, Map<String, Long> stamps, boolean lost) throws IOException {
+        List<String> pairs = new ArrayList<>();
+        stamps.forEach((key, stamp) -> pairs.addAll(List.of(key, stamp.toString())));
+        for (int from = 0; from < pairs.size(); from += 2 * KEYS_AT_ONCE) {
+            List<String> some = pairs.subList(from, Math.min(pairs.size(), from + 2 * KEYS_AT_ONCE));
+            call(owner, onOwner(HintScripts.ERASE, standIn, join(List.of(lost ? "spent:" : "last:"), some)));
+        }
     }
 
-    private static List<String> join(String first, List<String> rest) {
-        return Stream.concat(Stream.of(first), rest.stream()).toList();
+    /** Removes the hints up to a stamp, and returns whether a snapshot may hold them. */
+    boolean clean(long lastHanded) throws IOException {
+        List<String> stamp = List.of(Long.toString(lastHanded));
+        call(delivery.owner, onOwner(HintScripts.SPEND, delivery.standInName, stamp));
+        Frame first;
+        do {
+            first = call(delivery.standIn, onStandIn(HintScripts.CLEAN, stamp));
+        } while (first.isNull());
+        String saves = info(delivery.standIn, "persistence");
+        boolean hasSnapshot = field(saves, "rdb_saves") > 0 || field(saves, "rdb_last_load_keys_loaded") > 0;
+        return field(saves, "aof_enabled") != 1
+                && (field(saves, "rdb_bgsave_in_progress") > 0
+                        || (hasSnapshot
+                                && field(saves, "rdb_last_save_time")
+                                        >= TimeUnit.MICROSECONDS.toSeconds(first.integer())));
+    }
+
+    private static String info(Control server, String section) throws IOException {
+        return new Frame(server.call(request("INFO", section))).text();
+    }
+
+    // What a server does not say counts as a lot.
+    private static long field(String info, String name) {
+        Matcher number = Pattern.compile("(?m)^" + name + ":(\\d+)").matcher(info);
+        return number.find() ? Long.parseLong(number.group(1)) : Long.MAX_VALUE;
+    }
+
+    private byte[] onStandIn(String script, List<String> arguments) {
+        return HintScripts.onStandIn(script, delivery.whose, List.of(), arguments);
     }
 }

@@ -37,7 +37,7 @@ final class Detours {
         }
         if (!dispatcher.config().cache()) {
             // With hints for one key on two servers, nobody could tell which is the newer.
-            if (line.size() > 2) {
+            if (line.size() > 2 || !standIn.handoff().canStandIn()) {
                 return nowhere;
             }
             if (access.writes() && !owner.health().isAnnounced()) {

@@ -7,7 +7,9 @@ import dev.ringway.proxy.server.Call;
 import dev.ringway.proxy.server.Handoff;
 import dev.ringway.proxy.server.Link;
 import dev.ringway.proxy.server.Server;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,30 +70,30 @@ final class Exchange extends Reply {
 
     private void send(Part part) {
         Link link = part.link == null ? dispatcher.link(part.server()) : part.link;
+        Sent sent = new Sent(part);
         if (part.hinted != null) {
-            part.hinted.handoff().visit(part.server(), link, part.uses, part.frame(), part.requests, new Sent(part));
+            part.hinted
+                    .handoff()
+                    .visit(part.server(), link, part.uses, part.frame(), part.requests, part.miss != null, sent);
             return;
         }
         for (Part.Write write : part.writes) {
             if (write.route().kind() == Route.Kind.EARLY) {
-                sendAside(link, part.server().handoff().beforeEarlyWrite(write.key()));
+                Server standIn = routes.standIn(routes.position(write.key(), 0, write.key().length));
+                sent.onSuccess(part.server().handoff().recordEarly(link, standIn, write.key(), write.replaces()));
             }
         }
         for (int i = 1; i < part.requests; i++) {
             link.send(Call.IGNORED, Forward.NOTHING);
         }
-        link.send(new Sent(part), part.frame().array(), 0, part.frame().size());
+        link.send(sent, part.frame().array(), 0, part.frame().size());
         for (Part.Write write : part.writes) {
-            if (write.route().kind() == Route.Kind.LENT) {
-                int seconds = dispatcher.config().failing().standInSeconds();
-                sendAside(link, dispatcher.dialect().shortenLife(write.key(), seconds));
+            int seconds = dispatcher.config().failing().standInSeconds();
+            boolean lent = write.route().kind() == Route.Kind.LENT;
+            byte[] request = lent ? dispatcher.dialect().shortenLife(write.key(), seconds) : null;
+            if (request != null) {
+                link.send(Call.IGNORED, request);
             }
-        }
-    }
-
-    private static void sendAside(Link link, byte @Nullable [] request) {
-        if (request != null) {
-            link.send(Call.IGNORED, request);
         }
     }
 
@@ -143,15 +145,24 @@ final class Exchange extends Reply {
 
     private final class Sent implements Handoff.Caller {
         private final Part part;
+        private List<Runnable> successes = List.of();
 
         Sent(Part part) {
             this.part = part;
+        }
+
+        void onSuccess(Runnable action) {
+            successes = successes.isEmpty() ? new ArrayList<>() : successes;
+            successes.add(action);
         }
 
         @Override
         public void answered(byte[] bytes, int from, int to) {
             if (part.finished) {
                 return;
+            }
+            if (!successes.isEmpty() && !dispatcher.dialect().isError(bytes, from, to)) {
+                successes.forEach(Runnable::run);
             }
             if (awaited == 1 || dispatcher.held.add(Exchange.this, heldBytes, to - from)) {
                 heldBytes += awaited == 1 ? 0 : to - from;
@@ -161,8 +172,8 @@ final class Exchange extends Reply {
         }
 
         @Override
-        public void refused(String cause) {
-            part.missing = true;
+        public void refused(String cause, boolean absent) {
+            part.missing = absent;
             fail(part, cause);
         }
 

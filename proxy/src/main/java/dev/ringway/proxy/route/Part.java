@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One server's share of a {@link Plan}: what to send it, and in the end its reply. */
 public final class Part {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Write(byte[] key, Route route) {}
+    record Write(byte[] key, Route route, boolean replaces) {}
 
     final List<Write> writes = new ArrayList<>(0);
     int requests = 1;

@@ -58,7 +58,7 @@ public final class Plan {
         part.lent |= route.kind() == Route.Kind.LENT;
         part.missing |= route.kind() == Route.Kind.MISSING;
         if (access.writes()) {
-            part.writes.add(new Part.Write(key, route));
+            part.writes.add(new Part.Write(key, route, access == Access.REPLACE));
         }
         return part;
     }

@@ -202,10 +202,12 @@ public final class Board {
         });
     }
 
-    private void end(Entry settled) {
+    private CompletableFuture<?> end(Entry settled) {
         others.see(settled);
-        witnesses().forEach(witness -> fleet.dialect().notices().write(asker(witness), settled));
+        List<CompletableFuture<?>> writes = new ArrayList<>();
+        witnesses().forEach(witness -> writes.add(fleet.dialect().notices().write(asker(witness), settled)));
         tellServers();
+        return allOf(writes);
     }
 
     private static CompletableFuture<?> allOf(List<? extends CompletableFuture<?>> futures) {
@@ -227,13 +229,17 @@ public final class Board {
 
     /** Ends this proxy's notices, once it has no requests in flight. Never fails. */
     CompletableFuture<Void> withdrawAll() {
-        return CompletableFuture.supplyAsync(() -> List.copyOf(own.values()), loop)
-                .thenCompose(notices -> {
-                    notices.forEach(Notice::withdraw);
-                    notices.forEach(this::write);
-                    // Behind those writes, on the same links.
-                    return notices.isEmpty() ? CompletableFuture.completedFuture(true) : read(Sightings.ROUND_MILLIS);
-                })
+        return CompletableFuture.completedFuture(own)
+                .thenComposeAsync(
+                        notices -> {
+                            List<Notice> all = List.copyOf(notices.values());
+                            notices.clear();
+                            all.forEach(Notice::withdraw);
+                            return allOf(all.stream()
+                                    .map(notice -> end(notice.next()))
+                                    .toList());
+                        },
+                        loop)
                 .handle((answered, failure) -> null);
     }
 

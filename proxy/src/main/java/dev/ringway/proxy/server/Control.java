@@ -36,6 +36,7 @@ public final class Control implements AutoCloseable {
     private final BlockingQueue<byte[]> replies = new LinkedBlockingQueue<>();
     private volatile String loss = "it closed the connection";
     private Identity identity = Identity.UNKNOWN;
+    private boolean broken;
     private int patience = LEAST_PATIENCE_MILLIS;
 
     /** The server is alive, and will not serve this proxy as it is set up. */
@@ -121,14 +122,25 @@ public final class Control implements AutoCloseable {
         return answers;
     }
 
+    /** Returns whether a reply has failed to come. Later ones would answer the wrong requests, so none is read. */
+    boolean isBroken() {
+        return broken;
+    }
+
     public byte[] read() throws IOException {
+        if (broken) {
+            throw new IOException(loss);
+        }
         try {
             if (replies.isEmpty()) {
                 loop.execute(socket::afterFlush);
             }
             byte[] reply = replies.poll(patience, TimeUnit.MILLISECONDS);
             if (reply == null || reply.length == 0) {
-                throw new IOException(reply == null ? "no reply within " + patience + " ms" : loss);
+                loss = reply == null ? "no reply within " + patience + " ms" : loss;
+                broken = true;
+                close();
+                throw new IOException(loss);
             }
             return reply;
         } catch (InterruptedException e) {

@@ -1,43 +1,64 @@
 package dev.ringway.proxy.server;
 
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.ObjLongConsumer;
 
 /** One pass over the hints that a stand-in has for an owner, and what became of them. For one thread. */
 public final class Delivery {
-    public final Control standIn;
-    public final Control owner;
-    /** The owner's name. */
-    public final String name;
-    /** Whether this proxy has seen the owner away, so that no other program has been serving from it unnoticed. */
-    public final boolean attended;
-    /** When this proxy last let the owner serve early, or 0. */
-    public final long trustedSince;
+    /**
+     * What the proxy knows as it begins.
+     *
+     * @param attended whether it has seen the owner away, so that no other program has been using it unnoticed
+     * @param trustedSince when it last let the owner serve early, or 0
+     * @param whole whether there may be new hints beside those that it remembers
+     * @param gated whether its own requests wait
+     * @param last whether no proxy writes hints any more, so that the owner serves next
+     * @param remembered the stamps of the keys that its clients have written there, and it has not yet handed back
+     */
+    public record Knowledge(
+            boolean attended,
+            long trustedSince,
+            boolean whole,
+            boolean gated,
+            boolean last,
+            Map<String, Long> remembered) {
+        static final Knowledge NONE = new Knowledge(true, 0, false, false, false, Map.of());
+    }
 
+    public final Control standIn;
+    public final String standInName;
+    public final Control owner;
+    public final HintStore.Owner whose;
+    public final Knowledge known;
+
+    final Set<String> handed = new HashSet<>();
     final Set<String> stuck = new HashSet<>();
     String cause = "";
     int doubted;
-    private final ObjLongConsumer<String> handed;
 
-    Delivery(
-            Control standIn,
-            Control owner,
-            String name,
-            boolean attended,
-            long trustedSince,
-            ObjLongConsumer<String> handed) {
+    Delivery(Control standIn, String standInName, Control owner, HintStore.Owner whose, Knowledge known) {
         this.standIn = standIn;
+        this.standInName = standInName;
         this.owner = owner;
-        this.name = name;
-        this.attended = attended;
-        this.trustedSince = trustedSince;
-        this.handed = handed;
+        this.whose = whose;
+        this.known = known;
     }
 
-    /** The owner has nothing older than the hint with that stamp. */
+    /** The owner has nothing older than the key's hint with that stamp. */
     public void handed(String key, long stamp) {
-        handed.accept(key, stamp);
+        Long remembered = known.remembered.get(key);
+        if (remembered != null && remembered <= stamp) {
+            handed.add(key);
+        }
+    }
+
+    /** Returns the remembered keys that have not been handed back so far. */
+    public List<String> unhanded() {
+        return known.remembered.keySet().stream()
+                .filter(key -> !handed.contains(key))
+                .toList();
     }
 
     /** The owner would not take the hint, which stays. */

@@ -111,7 +111,7 @@ public final class Fleet implements AutoCloseable {
         List<Server> unreachable =
                 all.stream().filter(server -> !server.health.isReachable()).toList();
         if (2 * unreachable.size() >= all.size()) {
-            all.forEach(server -> server.handoff.suspect(unreachable));
+            all.forEach(server -> server.handback.suspect(unreachable));
         }
     }
 

@@ -142,7 +142,7 @@ public final class Health {
 
     synchronized void heed(Claims others) {
         if (claims.any() || others.any()) {
-            server.handoff.seenAway(true);
+            server.handback.heed(!others.any());
         }
         if (claims.any() && !others.any()) {
             oweHints(); // The last of them may have gone without handing its hints back.
@@ -188,7 +188,7 @@ public final class Health {
     }
 
     synchronized void oweHints() {
-        if (server.handoff.isNeeded() && state != State.UP) {
+        if (server.handback.isNeeded() && state != State.UP) {
             debt.addHints();
         }
     }
@@ -239,7 +239,6 @@ public final class Health {
         if (!firstProbe.isDone() && unreachable && config().failing().ejects()) {
             oweAllItsRanges();
         }
-        server.handoff.seenAway(false);
         herald.setReachable(false);
         if (!unreachable && reported && !why.equals(refusal)) {
             LOG.warn("{} stays down: {}", server, why);

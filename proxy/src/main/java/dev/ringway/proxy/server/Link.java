@@ -2,6 +2,7 @@ package dev.ringway.proxy.server;
 
 import dev.ringway.net.transport.Connection;
 import dev.ringway.net.transport.Dialer;
+import dev.ringway.net.transport.Loop;
 import dev.ringway.net.wire.Bytes;
 import dev.ringway.net.wire.ProtocolException;
 import dev.ringway.proxy.server.Traffic.Count;
@@ -71,6 +72,10 @@ public final class Link extends Connection {
             dialer.connect(loop, channel, this);
             greeting.forEach(request -> output().add(request));
         });
+    }
+
+    public Loop loop() {
+        return loop;
     }
 
     public boolean isUsable() {

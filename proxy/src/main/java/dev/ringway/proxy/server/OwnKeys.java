@@ -11,11 +11,13 @@ public final class OwnKeys {
     public static final String RUN = "ringway:run:1";
     /** On a stand-in, followed by a server's name: the list of that server's hints. */
     public static final String HINTS = "ringway:hints:1:";
-    /** On a stand-in: the start of the name of one hint. */
+    /** On a stand-in, followed by a server's name: whose hints those are, and when a proxy last attended to them. */
+    public static final String ABOUT = "ringway:about:1:";
+    /** On a stand-in: the start of the name of a hinted value. */
     public static final String HINT = "ringway:hint:1:";
     /** On a stand-in, only within a transaction: the start of the name of a key that has made way. */
     public static final String ASIDE = "ringway:aside:1:";
-    /** On a server that has returned: the hints that it has been given. */
+    /** On a server that has returned: the last hint that it has had from each stand-in. */
     public static final String HANDED = "ringway:handed:1";
     /** On a server that serves before it has had all its hints: what has been written there since. */
     public static final String WRITTEN = "ringway:written:1";
@@ -23,7 +25,8 @@ public final class OwnKeys {
     public static final List<String> LASTING = List.of(Entry.KEY, RUN, HANDED, WRITTEN);
 
     private static final Pattern NAME = Pattern.compile(
-            String.join("|", LASTING) + "|(" + String.join("|", HINTS, HINT, ASIDE) + ").*", Pattern.DOTALL);
+            String.join("|", LASTING) + "|(" + String.join("|", HINTS, ABOUT, HINT, ASIDE, WRITTEN + ":") + ").*",
+            Pattern.DOTALL);
 
     private OwnKeys() {}
 

@@ -72,6 +72,7 @@ public final class Recovery implements Runnable {
         } catch (IOException | RuntimeException e) {
             // Whatever went wrong, giving up would leave the server down, and its requests waiting, for good.
             health.probeFailed(String.valueOf(e.getMessage()), !(e instanceof Control.Refusal));
+            server.handback.attend();
             server.fleet.checkForSplit();
         }
         rest = Math.min(2 * rest, server.fleet.config().failing().retryTimeout());
@@ -88,7 +89,7 @@ public final class Recovery implements Runnable {
             if (inherits) {
                 health.oweAllItsRanges();
                 health.oweHints();
-                server.handoff.inherit();
+                server.handback.inherit();
                 rounds = 0;
             }
             Debt debt = health.takeDebt(rounds++ >= OPEN_ROUNDS);
@@ -124,6 +125,7 @@ public final class Recovery implements Runnable {
     private void recognise(Control control) throws IOException {
         if (!server.fleet.config().cache()) {
             server.fleet.surroundings().keptDatabases.add(control.database());
+            server.handback.examine(control);
         } else {
             if (server.dialer == null && !control.identity().replica()) {
                 trySweep(control);
@@ -153,9 +155,9 @@ public final class Recovery implements Runnable {
                 delete(debt, control);
             }
             if (debt.hasHints()) {
-                boolean last = health.isGated();
-                server.handoff.collect(control, last);
-                if (!last) {
+                boolean gated = health.isGated();
+                server.handback.collect(control, gated);
+                if (!gated) {
                     health.oweHints();
                 }
             }

@@ -1,79 +1,115 @@
 package dev.ringway.proxy.server;
 
 import dev.ringway.net.wire.Bytes;
-import java.io.IOException;
+import dev.ringway.proxy.server.HintStore.Memory;
+import dev.ringway.proxy.server.HintStore.Use;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
 /**
- * The keys of one server that this proxy's clients have replaced on stand-ins, as far as memory allows. With it, the
+ * The keys of one server that this proxy's clients have written on stand-ins, as far as memory allows. With it, the
  * old values stay unread even if a stand-in loses its hints or is down when they are due. Thread-safe.
  */
 final class Replacements {
-    private record Replacement(Server standIn, long stamp, long nanos) {}
+    private record Replacement(Server standIn, long stamp, long nanos, boolean handed) {}
 
     private final Fleet fleet;
-    private final Map<String, Replacement> open = new HashMap<>();
+    private final Map<String, Replacement> written = new HashMap<>();
+    private final Map<String, Integer> beingWritten = new HashMap<>();
     // Where the newest state of a key is, while its owner serves without it.
     private final Map<String, Server> away = new HashMap<>();
     private long bytes;
+    private boolean overflowed;
 
     Replacements(Fleet fleet) {
         this.fleet = fleet;
     }
 
     synchronized boolean isEmpty() {
-        return open.isEmpty();
+        return written.isEmpty();
     }
 
-    synchronized void add(Map<String, HintStore.Use> keys, Server standIn, long stamp) {
+    /** Notes that a request leaves for a stand-in, and returns what was known of its first key. */
+    synchronized Memory begin(Map<String, Use> keys) {
+        String first = keys.keySet().iterator().next();
+        Memory memory = written.containsKey(first)
+                ? Memory.WRITTEN
+                : beingWritten.containsKey(first)
+                        ? Memory.BEING_WRITTEN
+                        : isFull() ? Memory.UNKNOWN : Memory.NOT_WRITTEN;
+        if (keys.get(first) == Use.REPLACE) {
+            beingWritten.merge(first, 1, Integer::sum);
+        }
+        return memory;
+    }
+
+    /** Notes its end, with the stamp of the hints that it has left or 0. */
+    synchronized void end(Map<String, Use> keys, Server standIn, long stamp) {
+        String first = keys.keySet().iterator().next();
+        if (keys.get(first) == Use.REPLACE) {
+            beingWritten.computeIfPresent(first, (key, count) -> count == 1 ? null : count - 1);
+        }
         keys.forEach((key, use) -> {
-            if (use != HintStore.Use.READ && (bytes < fleet.bytesPerList() || open.containsKey(key))) {
-                boolean first = open.put(key, new Replacement(standIn, stamp, System.nanoTime())) == null;
-                bytes += first ? key.length() + Debt.BYTES_PER_KEY : 0;
+            if (stamp == 0 || use == Use.READ) {
+                return;
+            }
+            if (isFull() && !written.containsKey(key)) {
+                overflowed = true;
+            } else if (written.put(key, new Replacement(standIn, stamp, System.nanoTime(), false)) == null) {
+                bytes += key.length() + Debt.BYTES_PER_KEY;
             }
         });
     }
 
-    synchronized void handed(String key, long stamp) {
-        away.remove(key);
-        Replacement known = open.get(key);
-        if (known != null && known.stamp <= stamp) {
-            open.remove(key);
-            bytes -= key.length() + Debt.BYTES_PER_KEY;
-        }
+    private boolean isFull() {
+        return bytes >= fleet.bytesPerList();
     }
 
-    synchronized void stuck(Set<String> keys, Server standIn) {
+    /** Returns whether it has missed any key since it was last asked. */
+    synchronized boolean takeOverflow() {
+        boolean missed = overflowed;
+        overflowed = false;
+        return missed;
+    }
+
+    /** Returns the stamps of one stand-in's keys that have not been handed back. */
+    synchronized Map<String, Long> openOn(Server standIn) {
+        long now = System.nanoTime();
+        Map<String, Long> stamps = new HashMap<>();
+        written.forEach((key, each) -> {
+            if (each.standIn.equals(standIn) && !each.handed && now - each.nanos < HintStore.REMEMBERED.toNanos()) {
+                stamps.put(key, each.stamp);
+            }
+        });
+        return stamps;
+    }
+
+    synchronized void delivered(Delivery delivery, Server standIn) {
+        for (String key : delivery.handed) {
+            Replacement known = written.get(key);
+            if (known == null || known.stamp != delivery.known.remembered().getOrDefault(key, 0L)) {
+                continue;
+            }
+            // Room for the writes that come while the rest is handed back.
+            if (bytes > fleet.bytesPerList() / 2) {
+                written.remove(key);
+                bytes -= key.length() + Debt.BYTES_PER_KEY;
+            } else {
+                written.put(key, new Replacement(standIn, known.stamp, known.nanos, true));
+            }
+        }
+        away.values().removeIf(standIn::equals);
+        markAway(delivery.stuck, standIn);
+    }
+
+    synchronized void markAway(Set<String> keys, Server standIn) {
         keys.forEach(key -> away.put(key, standIn));
     }
 
-    /** Deletes from the owner the old values that no hint has replaced. No request may be on its way to a stand-in. */
-    void erase(Control owner, Set<Server> awaited) throws IOException {
-        Map<String, Long> stamps = new HashMap<>();
-        synchronized (this) {
-            open.forEach((key, each) -> {
-                away.putIfAbsent(key, each.standIn);
-                if (System.nanoTime() - each.nanos < HintStore.REMEMBERED.toNanos()) {
-                    stamps.put(key, each.stamp);
-                }
-            });
-            keepAway(awaited);
-        }
-        if (!stamps.isEmpty()) {
-            try {
-                fleet.dialect().hints().erase(owner, stamps);
-            } catch (Control.Refusal e) {
-                forget(); // Once the owner serves, they could be new values.
-                throw e;
-            }
-        }
-        forget();
-    }
-
-    private synchronized void forget() {
-        open.clear();
+    /** Forgets what was written, as the owner may now get newer values. */
+    synchronized void clear() {
+        written.clear();
         bytes = 0;
     }
 

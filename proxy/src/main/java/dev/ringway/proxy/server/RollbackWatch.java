@@ -1,7 +1,6 @@
 package dev.ringway.proxy.server;
 
 import dev.ringway.net.transport.Dialer;
-import dev.ringway.net.transport.Loop;
 import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -65,33 +64,32 @@ final class RollbackWatch {
     }
 
     /**
-     * Checks its role, and stores its identity.
+     * Checks its role, and in a cache stores its identity.
      *
      * @param cleaned whether it has just been cleaned, so that an older identity may be replaced
      */
     @SuppressWarnings("FutureReturnValueIgnored") // A failure reaches the server's health.
     void look(boolean cleaned) {
         Rollbacks rollbacks = server.fleet.dialect().rollbacks();
-        if (rollbacks == null || !server.fleet.config().cache()) {
+        Identity known = server.identity;
+        boolean cache = server.fleet.config().cache();
+        if (rollbacks == null || !server.health.isUp() || !(cache || server.handback.isNeeded())) {
             return;
         }
-        Loop loop = server.fleet.surroundings().eachLoop().get(0);
-        loop.execute(() -> {
-            Identity known = server.identity;
-            if (!server.health.isUp()) {
-                return;
-            }
-            Link link = server.links(loop).shared(false);
-            if (!known.run().isEmpty()) {
-                link.ask(rollbacks.askRole()).thenAccept(reply -> {
-                    if (!rollbacks.withRole(known, reply).continues(known)) {
-                        server.health.fail("its role has changed", false);
-                    }
-                });
-            }
-            if (!known.replica() && !server.fleet.surroundings().keptDatabases.contains(database)) {
-                link.ask(rollbacks.store(known, cleaned));
-            }
-        });
+        if (!known.run().isEmpty()) {
+            server.ask(rollbacks.askRole()).thenAccept(reply -> {
+                Identity now = rollbacks.withRole(known, reply);
+                if (!cache) {
+                    server.identity = now;
+                } else if (!now.continues(known)) {
+                    server.health.fail("its role has changed", false);
+                }
+            });
+        }
+        if (cache
+                && !known.replica()
+                && !server.fleet.surroundings().keptDatabases.contains(database)) {
+            server.ask(rollbacks.store(known, cleaned));
+        }
     }
 }

@@ -21,6 +21,7 @@ public final class Server {
     volatile @Nullable Dialer dialer;
     volatile Identity identity = Identity.UNKNOWN;
     final Handoff handoff;
+    final Handback handback;
     final RollbackWatch rollbacks = new RollbackWatch(this);
 
     private final Address address;
@@ -32,6 +33,7 @@ public final class Server {
         subject = Entry.subjectOf(address.toString());
         health = new Health(this);
         handoff = new Handoff(this);
+        handback = new Handback(this);
         links = fleet.surroundings().eachLoop().stream()
                 .map(loop -> new Links(this, loop))
                 .toArray(Links[]::new);
@@ -63,13 +65,19 @@ public final class Server {
         return identity.modern();
     }
 
-    /** In a cache, looks whether it has gone back to older data without a restart. */
+    /** Looks whether it has been promoted or demoted, which may take it back to older data without a restart. */
     public void checkRole() {
         rollbacks.look(false);
     }
 
     public Links links(Loop loop) {
         return links[loop.index()];
+    }
+
+    /** Sends a request of the proxy's own, from any thread. The server must have been reached. */
+    CompletableFuture<byte[]> ask(byte[] request) {
+        return CompletableFuture.completedFuture(links[0])
+                .thenComposeAsync(first -> first.shared(false).ask(request), links[0].loop);
     }
 
     /** Returns the sum over all loops. */
