@@ -123,7 +123,17 @@ final class Pool {
                     + " change only with a restart");
         }
         Placement target = next.placement();
-        return target == null ? Optional.empty() : changes.objection(target);
+        if (target == null) {
+            return Optional.empty();
+        }
+        // Hints are filed under their server's name.
+        boolean mayHaveHints = config().keepsKeysInPlace() && config().failing().ejects();
+        return servers().stream()
+                .filter(server -> mayHaveHints && !target.topology().contains(server.name()))
+                .filter(server -> !server.health().isUp() || server.handoff().isEarly())
+                .findFirst()
+                .map(server -> server.name() + " must keep its name until it has had its keys back from its stand-ins")
+                .or(() -> changes.objection(target));
     }
 
     private static List<Object> fixedSettings(PoolConfig config) {

@@ -461,6 +461,8 @@ class HandoffTest {
         cut(0);
         setAll(its.subList(0, 10), "new");
 
+        proxy.write(settings.replace(" s0", " renamed"));
+        assertThat(proxy.proxy.reload().orElseThrow()).contains("s0 must keep its name");
         proxy.write(settings.replace(":" + relays.get(0).port(), ":" + replica.port()));
         assertThat(proxy.proxy.reload()).isEmpty();
         proxy.awaitMetric("server_up", "", 2);
