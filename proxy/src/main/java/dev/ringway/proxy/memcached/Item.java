@@ -75,9 +75,10 @@ record Item(String head, String data) {
                 head.startsWith("VALUE ") ? head.substring(head.lastIndexOf(' ') + 1) : flag('c'));
     }
 
-    /** Returns the number that it holds, or 0. */
-    long number() {
-        return data.matches("\\d{1,18}") ? Long.parseLong(data) : 0;
+    /** Returns one of the numbers that it holds, or 0. */
+    long number(int place) {
+        String[] words = data.split(" ", -1);
+        return place < words.length && words[place].matches("\\d{1,18}") ? Long.parseLong(words[place]) : 0;
     }
 
     /** Returns the request that replaces it, unless it has changed since. */

@@ -8,6 +8,7 @@ import dev.ringway.proxy.server.HintStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Copies one memcached's hinted keys to another, by compare-and-set, so that other proxies may do the same. */
@@ -30,7 +31,7 @@ final class MemcachedDelivery {
         outage = Outage.of(standIn.call(Item.gets(name)));
         long unattended = Handoff.stamp() - TimeUnit.SECONDS.toMicros(HintStore.UNATTENDED.toSeconds());
         long servedEarly = Item.of(owner.call(Item.gets(MemcachedHints.earlyMarkOf(delivery.standInName))))
-                .number();
+                .number(0);
         // Only the meta commands give an item's life.
         copies = standIn.identity().modern()
                 && owner.identity().modern()
@@ -38,15 +39,17 @@ final class MemcachedDelivery {
                         Math.max(servedEarly, delivery.known.attended() ? delivery.known.trustedSince() : unattended));
     }
 
-    void run() throws IOException {
-        for (int list = 0; list < Outage.LISTS && delivery.known.whole(); list++) {
-            if (!handBack(Outage.keysOf(standIn, delivery.whose, list))) {
-                return;
-            }
+    /** Returns the outage if this pass has ended it. */
+    Optional<Outage> run() throws IOException {
+        boolean open = outage.item().exists();
+        for (int list = 0; open && list < Outage.LISTS && delivery.known.whole(); list++) {
+            open = handBack(outage.keysOf(standIn, delivery.whose, list));
         }
-        if (handBack(delivery.unhanded()) && delivery.known.last()) {
-            standIn.call(Item.delete(name));
+        if (!open || !handBack(delivery.unhanded()) || !delivery.known.last()) {
+            return Optional.empty();
         }
+        standIn.call(Item.delete(name));
+        return Optional.of(outage);
     }
 
     /** Returns false if the outage is over, as another proxy has done it all. */

@@ -12,10 +12,17 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Hinted handoff on memcached, by {@link Outage}. Wherever a hint is in doubt the key is deleted, as a miss is true. */
 final class MemcachedHints implements HintStore {
+    private record Ended(Owner owner, String standIn, Outage outage) {}
+
+    // Those whose lists and values are still to be removed.
+    private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
+
     static String earlyMarkOf(String standIn) {
         return OwnKeys.WRITTEN + ":" + Outage.digest(standIn);
     }
@@ -42,7 +49,7 @@ final class MemcachedHints implements HintStore {
         String name = Outage.name(visit.owner());
         long stamp = Math.max(Handoff.stamp(), visit.trustedSince());
         Bytes frame = new Bytes()
-                .add(use == Use.READ ? Item.gets(name) : Item.store("add", name, Long.toString(stamp)))
+                .add(use == Use.READ ? Item.gets(name) : Item.store("add", name, Outage.beginning(stamp)))
                 .add(Item.gets(name))
                 .add(Item.version(key))
                 .add(visit.frame().array(), 0, visit.frame().size());
@@ -58,18 +65,18 @@ final class MemcachedHints implements HintStore {
             } else if (!standIn.isUsable()) {
                 outcome.failed("a stand-in has gone down");
             } else if (!current) {
-                standIn.send(Call.IGNORED, outage.item().replace(name, 0, Long.toString(stamp)));
+                standIn.send(Call.IGNORED, outage.beginAgain(visit.owner(), stamp));
                 outcome.failed("a stand-in had hints of an earlier outage");
             } else if (visit.memory() == Memory.WRITTEN || (visit.memory() == Memory.UNKNOWN && hinted)) {
                 outcome.answered(reply, stamp);
             } else {
-                enlist(standIn, visit, key, outcome, () -> outcome.answered(reply, stamp));
+                enlist(standIn, visit, outage, key, outcome, () -> outcome.answered(reply, stamp));
             }
         });
     }
 
-    private static void enlist(Link standIn, Visit visit, String key, Outcome outcome, Runnable listed) {
-        String list = Outage.list(visit.owner(), Math.floorMod(key.hashCode(), Outage.LISTS));
+    private static void enlist(Link standIn, Visit visit, Outage outage, String key, Outcome outcome, Runnable listed) {
+        String list = outage.list(visit.owner(), Math.floorMod(key.hashCode(), Outage.LISTS));
         Bytes frame = new Bytes().add(Item.store("add", list, "")).add(Item.store("append", list, Outage.listed(key)));
         standIn.sendAll(frame, 2, outcome::failed, replies -> {
             // A full memcached may find no room for a list, and the proxy's memory will do.
@@ -101,7 +108,9 @@ final class MemcachedHints implements HintStore {
 
     @Override
     public void deliver(Delivery delivery) throws IOException {
-        new MemcachedDelivery(delivery).run();
+        new MemcachedDelivery(delivery)
+                .run()
+                .ifPresent(outage -> ended.add(new Ended(delivery.whose, delivery.standInName, outage)));
     }
 
     @Override
@@ -126,17 +135,24 @@ final class MemcachedHints implements HintStore {
 
     @Override
     public boolean tidyStandIn(Delivery delivery, long lastHanded) throws IOException {
-        Control standIn = delivery.standIn;
-        // The lists also serve an outage that begins meanwhile.
-        for (int list = 0; list < Outage.LISTS && !hasHints(standIn.call(askForHints(delivery.whose))); list++) {
-            standIn.delete(
-                    Outage.keysOf(standIn, delivery.whose, list).stream()
-                            .map(Bytes::of)
-                            .toList(),
-                    null);
-            standIn.call(Item.delete(Outage.list(delivery.whose, list)));
+        for (Ended each : ended) {
+            if (each.owner.address().equals(delivery.whose.address()) && each.standIn.equals(delivery.standInName)) {
+                remove(delivery.standIn, each);
+                ended.remove(each);
+            }
         }
         return false;
+    }
+
+    private void remove(Control standIn, Ended over) throws IOException {
+        for (int list = 0; list < Outage.LISTS; list++) {
+            // In an outage that has begun since, they may be new values.
+            if (!hasHints(standIn.call(askForHints(over.owner)))) {
+                List<String> keys = over.outage.keysOf(standIn, over.owner, list);
+                standIn.delete(keys.stream().map(Bytes::of).toList(), null);
+            }
+            standIn.call(Item.delete(over.outage.list(over.owner, list)));
+        }
     }
 
     @Override

@@ -11,7 +11,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * The item with which a memcached stand-in's hints begin. It holds the time of the first. Values lie under their own
+ * The item with which a memcached stand-in's hints begin. It holds the time of the first, and the number of
+ * its lists. Values lie under their own
  * keys, as twemproxy would put them, and count only if their version shows that they were stored after this item. So
  * deleting it ends them all at once. Each written key is also appended to one of a few lists.
  */
@@ -31,15 +32,25 @@ record Outage(Item item) {
         return UUID.nameUUIDFromBytes(Bytes.of(text)).toString();
     }
 
-    static String list(Owner owner, int number) {
-        return name(owner) + ":" + number;
+    /** Returns the content of a new one. */
+    static String beginning(long stamp) {
+        return stamp + " " + stamp;
+    }
+
+    /** Returns the request that ends the values so far, and keeps their keys listed. */
+    byte[] beginAgain(Owner owner, long stamp) {
+        return item.replace(name(owner), 0, item.exists() ? stamp + " " + item.number(1) : beginning(stamp));
+    }
+
+    String list(Owner owner, int number) {
+        return name(owner) + ":" + item.number(1) + ":" + number;
     }
 
     static String listed(String key) {
         return Base64.getEncoder().encodeToString(Bytes.of(key)) + " ";
     }
 
-    static List<String> keysOf(Control standIn, Owner owner, int list) throws IOException {
+    List<String> keysOf(Control standIn, Owner owner, int list) throws IOException {
         return Stream.of(Item.of(standIn.call(Item.gets(list(owner, list))))
                         .data()
                         .split(" "))
@@ -50,7 +61,7 @@ record Outage(Item item) {
     }
 
     boolean beganSince(long stamp) {
-        return item.exists() && item.number() >= stamp;
+        return item.exists() && item.number(0) >= stamp;
     }
 
     // A server that runs without compare-and-set gives every item the version 0.
