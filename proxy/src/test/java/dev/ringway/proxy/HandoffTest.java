@@ -1,5 +1,6 @@
 package dev.ringway.proxy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringway.proxy.server.OwnKeys;
@@ -10,15 +11,18 @@ import dev.ringway.testing.RespClient;
 import dev.ringway.testing.Server;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -451,6 +455,30 @@ class HandoffTest {
         cut(0);
         setAll(its.subList(3, 4), "third");
         assertThat(protocol.getAll(client, its.subList(0, 4))).containsExactly(null, null, null, "third");
+    }
+
+    // Frozen: a later release must hand back what this one has left.
+    @ParameterizedTest
+    @EnumSource
+    void hintsOfFormat1AreHandedBack(Protocol protocol) {
+        start(protocol);
+        proxy.close();
+        String address = "127.0.0.1:" + relays.get(0).port();
+        long stamp = System.currentTimeMillis() * 1000;
+        if (protocol == Protocol.REDIS) {
+            standIn.call("ZADD", "ringway:hints:1:s0", stamp, its.get(0), stamp + 1, its.get(1));
+            standIn.call("HSET", "ringway:about:1:s0", "address", address, "pool", "p", "seen", stamp, "since", stamp);
+            standIn.call("SET", "ringway:hint:1:s0:" + its.get(0), "new");
+        } else {
+            String outage = "ringway:hints:1:" + UUID.nameUUIDFromBytes(address.getBytes(UTF_8));
+            protocol.set(standIn, outage, stamp + " 7");
+            Function<String, String> listed = key -> Base64.getEncoder().encodeToString(key.getBytes(UTF_8)) + " ";
+            protocol.set(standIn, outage + ":7:63", listed.apply(its.get(0)) + listed.apply(its.get(1)));
+            protocol.set(standIn, its.get(0), "new");
+        }
+
+        startProxy();
+        assertThat(protocol.getAll(client, its.subList(0, 3))).containsExactly("new", null, "old");
     }
 
     @Test
