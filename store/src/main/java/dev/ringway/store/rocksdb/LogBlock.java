@@ -19,6 +19,7 @@ final class LogBlock {
     private static final int LENGTH_AT = 4;
     private static final int TYPE_AT = 6;
     private static final int FULL = 1;
+    private static final int FIRST = 2;
     private static final int LAST = 4;
     private static final int MASK_ROTATION = 15;
     private static final int MASK_DELTA = 0xa282ead8;
@@ -61,6 +62,10 @@ final class LogBlock {
 
     int endOf(int at) {
         return at + HEADER + (at + HEADER > size ? 0 : numbers.getChar(at + LENGTH_AT));
+    }
+
+    boolean startsRecord(int at) {
+        return bytes[at + TYPE_AT] == FULL || bytes[at + TYPE_AT] == FIRST;
     }
 
     boolean endsRecord(int at) {

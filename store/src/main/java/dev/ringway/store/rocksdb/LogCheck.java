@@ -27,6 +27,8 @@ final class LogCheck {
     private int log;
     private long offset;
     private long lastBatch = UNKNOWN;
+    private boolean logsFollow;
+    private boolean startedAfterFlaw;
     private boolean recordsFollow;
     private boolean syncedPastFlaw;
 
@@ -42,9 +44,12 @@ final class LogCheck {
     private void read(InputStream in, int index) throws IOException {
         LogBlock block = new LogBlock();
         boolean withinRecord = false;
+        boolean afterFlaw = flaw != null;
         for (long start = 0; block.readFrom(in); start += LogBlock.BYTES) {
+            logsFollow |= afterFlaw;
             for (int at = 0; block.expectsFragment(at); ) {
                 if (block.isIntact(at)) {
+                    startedAfterFlaw |= flaw != null && block.startsRecord(at);
                     withinRecord = !block.endsRecord(at);
                     if (!withinRecord) {
                         noteRecord(block.markOf(at), index, start + block.endOf(at));
@@ -62,6 +67,8 @@ final class LogCheck {
     private void noteRecord(@Nullable Mark mark, int index, long end) {
         if (flaw == null && index != log && mark != null && lastBatch != UNKNOWN && mark.batch() != lastBatch + 1) {
             flaw = Flaw.CUT_SHORT; // The log before this one has lost whole records at its end.
+            logsFollow = true;
+            startedAfterFlaw = true;
         }
         if (flaw == null) {
             log = index;
@@ -69,16 +76,18 @@ final class LogCheck {
             lastBatch = mark != null ? mark.batch() : lastBatch == UNKNOWN ? UNKNOWN : lastBatch + 1;
             return;
         }
-        recordsFollow = true;
+        // Otherwise this may be the end of the very record that has the flaw.
+        recordsFollow = startedAfterFlaw;
         if (mark != null) {
-            // With no record before the flaw, only the one just before this is known to be lost.
-            lastBatch = lastBatch == UNKNOWN ? Math.max(0, mark.batch() - 2) : lastBatch;
+            // With no record before the flaw, only the newest one that is not whole is known to be lost.
+            long lost = recordsFollow ? mark.batch() - 1 : mark.batch();
+            lastBatch = lastBatch == UNKNOWN ? Math.max(0, lost - 1) : lastBatch;
             syncedPastFlaw |= mark.synced() > lastBatch;
         }
     }
 
     Verdict verdict() {
-        if (flaw == null || (flaw == Flaw.CUT_SHORT && !recordsFollow)) {
+        if (flaw == null || (flaw == Flaw.CUT_SHORT && !recordsFollow && !logsFollow)) {
             return Verdict.SOUND;
         }
         // The first release wrote no marks, so any of its records may have been synced.

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
@@ -197,22 +198,60 @@ class TornLogTest {
         assertThat(batchesKept()).isEqualTo(11);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5000, 40_000})
+    void aLargeRecordThatBeginsANewLogMayBeTorn(int at) throws IOException {
+        Semaphore done = new Semaphore(0);
+        try (RocksStorage storage = open(true);
+                SlotSpace space = storage.space()) {
+            storage.start(() -> {}, () -> {}, ticket -> done.release(), failure -> {});
+            for (int batch = 0; batch < 2; batch++) {
+                space.flush();
+                values.add("v".repeat(100_000).getBytes(UTF_8));
+                storage.put(key(batch), values.get(batch));
+                storage.commit();
+                storage.sync(batch + 1);
+                done.acquireUninterruptibly();
+            }
+        }
+        readNewestLog();
+        zero(sound, 0, at);
+        Files.write(log, sound);
+        assertThat(batchesKept()).isEqualTo(1);
+    }
+
     @Test
-    void inALogOfTheFirstReleaseOnlyTheLastRecordMayBeTorn() throws IOException, RocksDBException {
+    void aShortLogMayBeFollowedByOneWithNoWholeRecord() throws IOException {
+        largest = 2000;
+        write(1, 2, 2);
+        Files.write(log, Arrays.copyOf(sound, sound.length - 9));
+        // A record of one block, of which only the header has reached the disk.
+        byte[] next = Arrays.copyOf(new byte[] {1, 2, 3, 4, (byte) 0xf9, 0x7f, 1}, LogBlock.BYTES);
+        Files.write(log.resolveSibling("000099.log"), next);
+        assertThat(batchesKept()).isEqualTo(3);
+    }
+
+    private void readNewestLog() throws IOException {
+        log = files(".log").stream().max(Path::compareTo).orElseThrow();
+        sound = Files.readAllBytes(log);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10_000, 100_000})
+    void inALogOfTheFirstReleaseOnlyTheLastRecordMayBeTorn(int bytes) throws IOException, RocksDBException {
         open(true).close();
         try (RocksDB unmarked = RocksDB.open(folder.resolve("rocksdb").toString())) {
             for (int batch = 0; batch < 3; batch++) {
-                values.add("v".repeat(10_000).getBytes(UTF_8));
+                values.add("v".repeat(bytes).getBytes(UTF_8));
                 unmarked.put(key(batch), values.get(batch));
             }
         }
-        log = files(".log").stream().max(Path::compareTo).orElseThrow();
-        sound = Files.readAllBytes(log);
+        readNewestLog();
         byte[] holed = sound.clone();
-        zero(holed, 0, 15_000);
+        zero(holed, 0, bytes * 3 / 2);
         assertRefused(holed);
 
-        zero(sound, 0, 25_000);
+        zero(sound, 0, bytes * 5 / 2);
         Files.write(log, sound);
         assertThat(batchesKept()).isEqualTo(2);
     }
