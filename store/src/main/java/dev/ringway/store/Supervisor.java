@@ -16,6 +16,9 @@ import org.slf4j.LoggerFactory;
 public final class Supervisor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
     private static final Duration BETWEEN_STARTS = Duration.ofSeconds(1);
+    // A quota, or a lack of inodes, does not show in the free bytes.
+    private static final int MOST_WAITS = 30;
+    private static final long MORE_ROOM = 1 << 20;
 
     private final NodeSettings settings;
     private final Home home;
@@ -38,6 +41,7 @@ public final class Supervisor implements AutoCloseable {
     public void run() {
         boolean waiting = false;
         while (!closed) {
+            long freeAtStart = free();
             try {
                 StoreNode started = StoreNode.start(settings, folder, home);
                 node = started;
@@ -55,19 +59,30 @@ public final class Supervisor implements AutoCloseable {
                     LOG.warn("{}. Nothing is lost, and the node starts again as soon as there is room", e.getMessage());
                 }
                 waiting = true;
+                long tooLittle = node == null ? freeAtStart : 0;
                 stopNode();
-                awaitRoom();
+                awaitRoom(tooLittle);
             }
         }
     }
 
-    private void awaitRoom() {
+    /** A start that fails has read the whole log and filled the disk once more, so the next waits for more room. */
+    private void awaitRoom(long tooLittle) {
         folder.markNotReady();
-        do {
+        long least = tooLittle;
+        for (int waits = 1; !closed; waits++) {
+            least = Math.min(least, free());
             LockSupport.parkNanos(BETWEEN_STARTS.toNanos());
             // Only now, since the program that fills the disk would take this room too.
             folder.releaseBallast();
-        } while (!closed && NodeFailure.hasNoRoom(folder.path()));
+            if (!NodeFailure.hasNoRoom(folder.path()) && (free() >= least + MORE_ROOM || waits >= MOST_WAITS)) {
+                return;
+            }
+        }
+    }
+
+    private long free() {
+        return folder.path().toFile().getUsableSpace();
     }
 
     private void stopNode() {

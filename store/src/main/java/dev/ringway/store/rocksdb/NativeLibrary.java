@@ -27,11 +27,21 @@ final class NativeLibrary {
                 return;
             } catch (IOException | RuntimeException | UnsatisfiedLinkError e) {
                 failures.add(place + " (" + e.getMessage() + ")");
+                if (place.equals(data) && e instanceof IOException cause) {
+                    NodeFailure failure = NodeFailure.of(data, cannotLoad(failures), cause);
+                    if (failure.isOutOfSpace()) {
+                        throw failure;
+                    }
+                }
             }
         }
-        throw new NodeFailure("cannot load RocksDB's library from " + String.join(" or ", failures)
+        throw new NodeFailure(cannotLoad(failures)
                 + ". It needs a folder that can be written and is not mounted noexec; name one with"
                 + " RINGWAY_JAVA_OPTS=-Djava.io.tmpdir=FOLDER");
+    }
+
+    private static String cannotLoad(List<String> failures) {
+        return "cannot load RocksDB's library from " + String.join(" or ", failures);
     }
 
     private static void loadFrom(Path folder) throws IOException {

@@ -43,7 +43,12 @@ public final class RocksStorage implements Storage, AutoCloseable {
         } catch (RocksDBException | IOException e) {
             List.of(batch, unsynced).forEach(AbstractNativeReference::close);
             tuning.close();
-            throw failure(e);
+            NodeFailure failure = failure(e);
+            if (failure.isOutOfSpace()) {
+                // RocksDB keeps the diary of each try, and drops old ones only once it has opened.
+                path.resolve("LOG").toFile().delete();
+            }
+            throw failure;
         }
     }
 
