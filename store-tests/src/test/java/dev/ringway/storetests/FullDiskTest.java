@@ -1,11 +1,11 @@
 package dev.ringway.storetests;
 
+import static dev.ringway.storetests.SmallStore.BATCH_BYTES;
+import static dev.ringway.storetests.SmallStore.PROMISED;
+import static dev.ringway.storetests.SmallStore.VOLUME_MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringway.testing.Await;
-import dev.ringway.testing.LocalCluster;
-import dev.ringway.testing.Program;
-import dev.ringway.testing.RespClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,253 +13,165 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
-/** Node 1 has its data on a small real volume, and all settings are the defaults. */
+/** The cases mostly wait, so they run at the same time, each on a store of its own. */
 class FullDiskTest {
-    private static final int VOLUME_MIB = 48;
-    private static final Duration PROMISED = Duration.ofMinutes(2);
-    private static final int BATCH_BYTES = 500_000;
     private static final int DELETES = 1000;
     private static final String WAITS = "starts again as soon as there is room";
 
-    private final List<Program> programs = new ArrayList<>();
-    private LocalCluster cluster;
-    private SmallVolume volume;
-    private Program first;
-    private int valueBytes;
-    private int nextKey;
-    private List<Object> lifetime = List.of();
-
-    private void start(int nodes) throws IOException {
-        cluster = new LocalCluster(nodes);
-        volume = new SmallVolume(cluster.folder().resolve("data-1"), VOLUME_MIB);
-        Path servers = Files.writeString(
-                cluster.folder().resolve("servers.csv"),
-                IntStream.rangeClosed(1, nodes)
-                        .mapToObj(node -> "node-" + node + ",127.0.0.1:" + cluster.port(node) + "\n")
-                        .collect(Collectors.joining("", "name,address\n", "")));
-        changeMap("init", "--servers", servers.toString(), "--algorithm", "slots", "--replicas", "" + nodes);
-        for (int node = 1; node <= nodes; node++) {
-            launch(node);
-        }
-        programs.forEach(node -> node.awaitOutput("is ready"));
+    private interface Case {
+        void run(SmallStore store) throws IOException;
     }
 
-    private void changeMap(String... arguments) {
-        ProcessBuilder command = cluster.command("cluster");
-        command.command().addAll(List.of(arguments));
-        command.command().addAll(List.of("--map", cluster.folder() + "/map.json"));
-        Program.run(command);
+    @TestFactory
+    List<DynamicTest> spaceComesBack() {
+        return List.of(
+                begin("deletes of large values", 1, FullDiskTest::deletesOfLargeValues),
+                begin("deletes of small values", 1, store -> deleteHalf(store, 100, false)),
+                begin("expiry", 1, FullDiskTest::expiry),
+                begin("another program fills the volume", 1, FullDiskTest::anotherProgramFillsTheVolume),
+                begin("another program takes the ballast too", 1, FullDiskTest::anotherProgramTakesTheBallastToo),
+                begin("one full node of three", 3, FullDiskTest::deletesAndAFourthNodeFreeOneOfThree));
     }
 
-    private Program launch(int node) throws IOException {
-        Path settings = Files.writeString(
-                cluster.folder().resolve(node + ".yml"),
-                "name: node-" + node + "\nmap: map.json\ndata: data-" + node + "\n");
-        Program program = Program.start(volume.enter(cluster.command("node", "--config", settings.toString())));
-        programs.add(program);
-        first = node == 1 ? program : first;
-        return program;
-    }
-
-    @AfterEach
-    void stop() {
-        programs.forEach(Program::close);
-        volume.close();
-        cluster.close();
-    }
-
-    private String value(int key) {
-        byte[] bytes = new byte[valueBytes * 3 / 4];
-        new SplittableRandom(key).nextBytes(bytes);
-        return Base64.getEncoder().encodeToString(bytes);
-    }
-
-    private List<Object> each(List<Integer> keys, IntFunction<List<?>> command) {
-        int batch = Math.min(2000, Math.max(1, BATCH_BYTES / valueBytes));
-        List<Object> replies = new ArrayList<>();
-        try (RespClient client = cluster.client(1)) {
-            for (int from = 0; from < keys.size(); from += batch) {
-                replies.addAll(client.pipeline(keys.subList(from, Math.min(keys.size(), from + batch)).stream()
-                        .<List<?>>map(command::apply)
-                        .toList()));
+    private static DynamicTest begin(String name, int nodes, Case steps) {
+        FutureTask<?> outcome = new FutureTask<>(() -> {
+            try (SmallStore store = new SmallStore(nodes)) {
+                store.start();
+                steps.run(store);
+                assertThat(store.first.output()).doesNotContain("Exception", "damaged");
+                return name;
             }
-        }
-        return replies;
-    }
-
-    private List<Integer> write(int bytes) {
-        int from = nextKey;
-        nextKey += bytes / valueBytes;
-        List<Integer> keys = IntStream.range(from, nextKey).boxed().toList();
-        List<?> replies = each(
-                keys,
-                key -> Stream.concat(Stream.of("set", key, value(key)), lifetime.stream())
-                        .toList());
-        assertThat(replies)
-                .allMatch(reply -> reply.equals("OK") || reply.toString().contains("is full"));
-        return keys.stream().filter(key -> replies.get(key - from).equals("OK")).toList();
-    }
-
-    /** Returns the keys that were acknowledged before the store held as much as it can. */
-    private List<Integer> fill(int size) {
-        valueBytes = size;
-        List<Integer> stored = new ArrayList<>();
-        Await.until("the disk is full", PROMISED, () -> {
-            List<Integer> more = write(BATCH_BYTES);
-            stored.addAll(more);
-            // Until then, values are refused only while the log and old values are compacted away.
-            return more.isEmpty() && (long) stored.size() * (size + 30) > (VOLUME_MIB << 20) * 0.5;
         });
-        return stored;
+        new Thread(outcome, name).start();
+        return DynamicTest.dynamicTest(name, outcome::get);
     }
 
     private static List<Integer> half(List<Integer> keys, int parity) {
         return keys.stream().filter(key -> key % 2 == parity).toList();
     }
 
-    private void delete(List<Integer> keys) {
-        assertThat(each(keys, key -> List.of("del", key))).containsOnly(1L);
-    }
-
-    private void assertKept(List<Integer> keys) {
-        List<?> found = each(keys, key -> List.of("get", key));
-        assertThat(IntStream.range(0, keys.size())
-                        .filter(at -> !value(keys.get(at)).equals(found.get(at))))
-                .as("the keys that are lost or wrong")
-                .isEmpty();
-    }
-
-    private String call(Object... command) {
-        try (RespClient client = cluster.client(1)) {
-            return client.text(command);
+    private static void deleteHalf(SmallStore store, int valueBytes, boolean kill) throws IOException {
+        List<Integer> keys = store.fill(valueBytes);
+        store.delete(half(keys, 0));
+        if (kill) {
+            store.first.kill();
+            store.launch(1).awaitOutput("is ready");
         }
+        store.awaitRoom(0.55);
+        store.assertKept(half(keys, 1));
     }
 
-    /** Waits until values are taken, and the node's files are down to this share of the volume. */
-    private void awaitRoom(double share) {
-        long began = System.nanoTime();
-        Await.until("the room has come back", PROMISED, () -> {
-            long used = (VOLUME_MIB << 20) - volume.free() - bytesOf("ballast") - bytesOf("filler");
-            return used < share * (VOLUME_MIB << 20) && call("set", "probe", 1).equals("OK");
-        });
-        System.out.printf("Values of %d bytes: room after %.1f s%n", valueBytes, (System.nanoTime() - began) / 1e9);
-    }
-
-    private long bytesOf(String file) {
-        return volume.path().resolve(file).toFile().length();
-    }
-
-    @Test
-    void deletesAndExpiryBringTheRoomBack() throws IOException {
-        start(1);
+    private static void deletesOfLargeValues(SmallStore store) throws IOException {
         assertThat(PosixFilePermissions.toString(
-                        Files.getPosixFilePermissions(volume.path().resolve("rocksdb"))))
+                        Files.getPosixFilePermissions(store.volume.path().resolve("rocksdb"))))
                 .isEqualTo("rwx------");
-        for (int size : List.of(500_000, 12_000, 100)) {
-            List<Integer> keys = fill(size);
-            delete(half(keys, 0));
-            if (size == 12_000) {
-                first.kill();
-                launch(1).awaitOutput("is ready");
-            }
-            awaitRoom(0.55);
-            assertKept(half(keys, 1));
-            assertThat(call("flushall")).isEqualTo("OK");
-        }
-        lifetime = List.of("px", 5000);
-        valueBytes = 2000;
+        deleteHalf(store, 500_000, false);
+        assertThat(store.call("flushall")).isEqualTo("OK");
+        deleteHalf(store, 12_000, true);
+    }
+
+    private static void expiry(SmallStore store) {
+        store.lifetime = List.of("px", 5000);
+        store.valueBytes = 2000;
         List<Integer> taken = new ArrayList<>();
         Await.until("it has taken more than the volume can hold at once", PROMISED, () -> {
-            taken.addAll(write(BATCH_BYTES));
-            return taken.size() * valueBytes > 0.8 * (VOLUME_MIB << 20);
+            taken.addAll(store.write(BATCH_BYTES));
+            return taken.size() * store.valueBytes > 0.8 * (VOLUME_MIB << 20);
         });
-        assertThat(first.output()).doesNotContain("Exception");
     }
 
-    @Test
-    void anotherProgramFillsTheVolumeToTheLastByte() throws IOException {
-        start(1);
-        valueBytes = 100_000;
-        List<Integer> large = write(20 << 20);
-        Await.until("it has its ballast", () -> bytesOf("ballast") >= 7 << 20);
+    private static List<Integer> writeAndAwaitBallast(SmallStore store, int valueBytes, int bytes) {
+        store.valueBytes = valueBytes;
+        List<Integer> keys = store.write(bytes);
+        Await.until("it has its ballast", () -> store.bytesOf("ballast") >= 7 << 20);
+        return keys;
+    }
 
-        // While it runs. Reads go on, and deletes make room.
-        volume.fill();
-        Await.until("values are refused", () -> call("set", "probe", 1).contains("is full"));
-        assertKept(large);
-        delete(large);
-        awaitRoom(0.2);
+    private static void anotherProgramFillsTheVolume(SmallStore store) throws IOException {
+        List<Integer> keys = writeAndAwaitBallast(store, 100_000, 20 << 20);
 
-        // While it is stopped. The ballast gives it room to start.
-        volume.deleteFiller();
-        first.kill();
-        launch(1).awaitOutput("is ready");
-        valueBytes = 100;
-        List<Integer> keys = write(8 << 20);
-        Await.until("it has its ballast", () -> bytesOf("ballast") >= 7 << 20);
-        first.kill();
-        volume.fill();
-        launch(1).awaitOutput("is ready");
-        assertKept(keys.subList(0, 1000));
+        // Reads go on, and deletes make room.
+        store.volume.fill();
+        Await.until("values are refused", () -> store.call("set", "probe", 1).contains("is full"));
+        store.assertKept(keys);
+        store.delete(keys);
+        store.awaitRoom(0.2);
+
+        // The temporary folder is on the same volume, and what is free cannot hold RocksDB's library.
+        store.first.kill();
+        Files.deleteIfExists(store.volume.path().resolve("ballast"));
+        Path spare = Files.write(store.volume.path().resolve("spare"), new byte[4 << 20]);
+        store.volume.fill();
+        Files.delete(spare);
+        store.launch(1, "-Djava.io.tmpdir=" + store.cluster.folder().resolve("data-1"))
+                .awaitOutput(WAITS);
+        // Long enough for several tries, if it made any without more room.
+        LockSupport.parkNanos(Duration.ofSeconds(3).toNanos());
+        assertThat(store.first.output()).containsOnlyOnce("under the reserve");
+        store.volume.deleteFiller();
+        store.first.awaitOutput("is not mounted noexec");
+    }
+
+    private static void anotherProgramTakesTheBallastToo(SmallStore store) throws IOException {
+        List<Integer> keys = writeAndAwaitBallast(store, 100, 8 << 20);
+
+        // While the node is stopped. The ballast gives it room to start.
+        store.first.kill();
+        store.volume.fill();
+        store.launch(1).awaitOutput("is ready");
+        store.assertKept(keys.subList(0, 1000));
 
         // The other program takes whatever the node gives up, until a write of the log fails.
-        int deleted = 0;
-        while (deletesDespiteFiller(keys.subList(deleted, deleted + DELETES))) {
-            deleted += DELETES;
-        }
-        first.awaitOutput(WAITS);
-        first.kill();
-        Files.deleteIfExists(volume.path().resolve("ballast"));
-        volume.fill();
-        launch(1).awaitOutput(WAITS);
-        volume.deleteFiller();
-        first.awaitOutput("is ready");
-        assertThat(each(keys.subList(0, deleted), key -> List.of("exists", key)))
+        int deleted = deleteUntilTheNodeStops(store, keys, 0);
+        store.first.awaitOutput(WAITS);
+        store.first.kill();
+        Files.deleteIfExists(store.volume.path().resolve("ballast"));
+        store.volume.fill();
+        store.launch(1).awaitOutput(WAITS);
+        store.volume.deleteFiller();
+        store.first.awaitOutput("is ready");
+        assertThat(store.each(keys.subList(0, deleted), key -> List.of("exists", key)))
                 .allMatch(Long.valueOf(0)::equals);
 
         // The same process goes on, too.
-        deleted += DELETES;
-        while (deletesDespiteFiller(keys.subList(deleted, deleted + DELETES))) {
-            deleted += DELETES;
-        }
-        volume.deleteFiller();
-        awaitRoom(0.66);
-        assertKept(keys.subList(deleted + DELETES, keys.size()));
-        assertThat(first.output()).doesNotContain("Exception", "damaged").containsPattern("(?s)is ready.*" + WAITS);
+        deleted = deleteUntilTheNodeStops(store, keys, deleted + DELETES);
+        store.volume.deleteFiller();
+        store.awaitRoom(0.66);
+        store.assertKept(keys.subList(deleted + DELETES, keys.size()));
+        assertThat(store.first.output()).containsPattern("(?s)is ready.*" + WAITS);
     }
 
-    private boolean deletesDespiteFiller(List<Integer> keys) {
-        volume.fill();
-        try {
-            return each(keys, key -> List.of("del", key)).stream().allMatch(Long.valueOf(1)::equals);
-        } catch (UncheckedIOException e) {
-            return false;
+    /** Returns where the acknowledged deletes end. */
+    private static int deleteUntilTheNodeStops(SmallStore store, List<Integer> keys, int from) {
+        for (int deleted = from; ; deleted += DELETES) {
+            store.volume.fill();
+            try {
+                if (!store.each(keys.subList(deleted, deleted + DELETES), key -> List.of("del", key)).stream()
+                        .allMatch(Long.valueOf(1)::equals)) {
+                    return deleted;
+                }
+            } catch (UncheckedIOException e) {
+                return deleted;
+            }
         }
     }
 
-    @Test
-    void oneFullNodeOfThreeIsFreedByDeletesAndByAFourthNode() throws IOException {
-        start(3);
-        List<Integer> keys = fill(100_000);
-        delete(half(keys, 0));
-        awaitRoom(0.5);
-        assertThat(call("flushall")).isEqualTo("OK");
+    private static void deletesAndAFourthNodeFreeOneOfThree(SmallStore store) throws IOException {
+        store.delete(half(store.fill(100_000), 0));
+        store.awaitRoom(0.5);
+        assertThat(store.call("flushall")).isEqualTo("OK");
 
-        keys = fill(100_000);
-        changeMap("add", "node-4", "--address", "127.0.0.1:" + cluster.port(4), "--no-wait");
-        launch(4);
-        awaitRoom(0.57);
-        assertKept(keys);
-        assertThat(first.output()).doesNotContain(WAITS, "Cannot", "Exception");
+        List<Integer> keys = store.fill(100_000);
+        store.changeMap("add", "node-4", "--address", "127.0.0.1:" + store.cluster.port(4), "--no-wait");
+        store.launch(4);
+        store.awaitRoom(0.57);
+        store.assertKept(keys);
+        assertThat(store.first.output()).doesNotContain(WAITS, "Cannot");
     }
 }
