@@ -76,7 +76,8 @@ record StoreChecks(ClusterState base, Goal goal) {
 
     /**
      * A new member is filled only while most of a slot's old replicas run. Those that are dropped while they are down,
-     * or must stop to make way, will not help, so the slot needs a majority without them.
+     * or must stop to make way, will not help, so the slot needs a majority without them. When an address changes, no node
+     * that is down is counted on, since it may have lost its address too.
      */
     void requireCopiesToFillFrom() {
         Roster roster = rosterOf(base);
@@ -84,10 +85,15 @@ record StoreChecks(ClusterState base, Goal goal) {
         List<Member> goneBefore = members().stream()
                 .filter(member -> roster.isLeaving(member) && !attendance.isRunning(member))
                 .toList();
+        boolean readdressed = after().nodes().stream()
+                .anyMatch(node -> roster.memberFor(node.name())
+                        .filter(member ->
+                                !member.isVacant() && !member.address().equals(node.address()))
+                        .isPresent());
         List<Member> gone = members().stream()
                 .filter(member -> goneBefore.contains(member)
                         || isDisplaced(member)
-                        || (isDropped(member) && !attendance.isRunning(member)))
+                        || ((readdressed || isDropped(member)) && !attendance.isRunning(member)))
                 .toList();
         Loss loss = lossOf(gone);
         if (!loss.equals(lossOf(goneBefore))) {

@@ -74,6 +74,12 @@ class StoreProposalTest {
     }
 
     @Test
+    void norCanTheFirstChangeWhileTheOthersAreDown() {
+        assertCannotBeFilled(running(), new Change.Replace("a", node("a", "new")));
+        assertCannotBeFilled(running("b"), new Change.Replace("a", node("a", "new")));
+    }
+
+    @Test
     void newNodesTakeOverOnlyFromAMajorityThatRuns() {
         Change swap = new Change.Apply(tableOn("new", "d", "e", "f"), "swap");
         assertCannotBeFilled(running("a"), swap);

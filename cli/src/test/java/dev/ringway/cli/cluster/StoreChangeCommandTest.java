@@ -130,11 +130,11 @@ class StoreChangeCommandTest {
         Path servers = map.resolveSibling("servers.csv");
         Files.writeString(servers, Files.readString(servers).replace(",h:", ",moved:"));
         assertFailed(cluster("apply", "--servers", servers), "Keep their data folders");
+        assertFailed(cluster("replace", "a", "a", "--address", "moved:1"), "Keep their data folders");
         assertThat(store.map().storeChange()).isEmpty();
 
-        assertThat(cluster("replace", "a", "a", "--address", "moved:1").err())
-                .contains("Keep whatever the old one holds");
-        assertFailed(cluster("replace", "b", "b", "--address", "moved:2"), "without a, b");
+        assertThat(cluster("replace", "a", "a").err()).contains("Keep whatever the old one holds");
+        assertFailed(cluster("replace", "b", "b"), "without a, b");
     }
 
     @Test
