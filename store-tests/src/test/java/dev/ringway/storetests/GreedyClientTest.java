@@ -221,6 +221,69 @@ class GreedyClientTest {
     }
 
     @Test
+    void aCommandOnVeryManySlotsKeepsItsPlaceInThePipeline() {
+        List<Object> replies = besideOthers(
+                1,
+                List.of(
+                        List.of("set", "wide0", "first"),
+                        List.of("set", "wide2999", "last"),
+                        onKeys("mget", "wide", 3000),
+                        onKeys("del", "wide", 50_000),
+                        List.of("set", "wide0", "later"),
+                        List.of("set", "wide2999", "later"),
+                        onKeys("exists", "wide", 3000)));
+        List<String> values = new ArrayList<>(Collections.nCopies(3000, null));
+        values.set(0, "first");
+        values.set(2999, "last");
+        assertThat(replies).containsExactly("OK", "OK", values, 2L, "OK", "OK", 2L);
+    }
+
+    @Test
+    void aPipelineOfLargeMgetsAcrossSlotsIsSlowedAndAnswered() {
+        pipeline(1, each(8, key -> List.of("setrange", "part" + key, 499_999, key)));
+        List<String> values = IntStream.range(0, 8)
+                .mapToObj(key -> "\0".repeat(499_999) + key)
+                .toList();
+        try (RespClient client = STORE.client(1)) {
+            String mget = RespClient.frame(onKeys("mget", "part", 8).toArray());
+            client.write(mget.repeat(32) + "ping\r\n");
+            for (int turn = 0; turn < 32; turn++) {
+                assertThat(values.equals(client.readValue()))
+                        .as("reply %d", turn)
+                        .isTrue();
+            }
+            assertThat(client.readValue()).isEqualTo("PONG");
+        }
+    }
+
+    @Test
+    void reportsOnTheServerHoldUpNobody() {
+        assertThat(besideOthers(1, each(2000, turn -> List.of("cluster", "info"))))
+                .allMatch(reply -> reply.toString().startsWith("cluster_state:ok"));
+        assertThat(transaction(1, each(32, turn -> List.of("cluster", "info")))).isInstanceOf(List.class);
+        assertThat(transaction(1, each(33, turn -> List.of("cluster", "info"))))
+                .asString()
+                .startsWith("-EXECABORT");
+    }
+
+    @Test
+    void manyDeepPipelinesAreSlowedAndNoneIsRefused() {
+        List<RespClient> clients =
+                Stream.generate(() -> STORE.client(1)).limit(50).toList();
+        try {
+            // Small replies first, after which a node takes the most requests of a connection at once.
+            clients.forEach(client -> client.pipeline(Collections.nCopies(100, List.of("ping"))));
+            clients.forEach(client -> client.write("incr deep\r\n".repeat(1000)));
+            for (RespClient client : clients) {
+                assertThat(Stream.generate(client::readValue).limit(1000)).hasOnlyElementsOfType(Long.class);
+            }
+            assertThat(call(2, List.of("get", "deep"))).isEqualTo("50000");
+        } finally {
+            clients.forEach(RespClient::close);
+        }
+    }
+
+    @Test
     void manyClientsThatAreEachWithinTheLimitsWaitTheirTurn() throws IOException {
         List<CompletableFuture<Object>> replies = IntStream.range(0, 12)
                 .mapToObj(key -> CompletableFuture.supplyAsync(

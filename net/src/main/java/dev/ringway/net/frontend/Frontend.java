@@ -34,6 +34,7 @@ public abstract class Frontend extends Connection {
     private static final int LARGE_REPLY = 256 << 10;
     private static final int REPLY_OVERHEAD = 64;
     private static final int MOST_KEPT_INPUT = 2 << 20;
+    private static final long SHARE_NANOS = 2_000_000;
 
     /** How many bytes of requests have been taken. */
     long position;
@@ -149,19 +150,28 @@ public abstract class Frontend extends Connection {
         int at = from;
         int requests = 0;
         long unsent = unsentBytes();
+        long began = 0;
         try {
             while (at < to && !ending && mayTake(unsent)) {
                 int next = take(bytes, at, to);
                 if (next == NOT_YET) {
                     break;
                 }
-                // One that was answered on the spot may have been queued in a transaction.
                 boolean waits = last != null && last.position == position && last.early == null;
                 position += next - at;
-                readsFrom = waits && holds == 0 && tookRead() ? readsFrom : position;
+                readsFrom = holds == 0 && tookRead() ? readsFrom : position;
                 at = next;
                 requests++;
                 unsent = first == null ? unsentBytes() : unsent;
+                // The window bounds requests that wait. Those that are answered on the spot are bounded by time.
+                if (!waits && at < to) {
+                    long now = System.nanoTime();
+                    began = began == 0 ? now : began;
+                    if (now - began > SHARE_NANOS) {
+                        hold();
+                        loop.schedule(0, this::release); // A plain task would run before other sockets are read.
+                    }
+                }
             }
         } catch (ProtocolException e) {
             failed = true;
@@ -212,7 +222,8 @@ public abstract class Frontend extends Connection {
             last.next = null;
         }
         for (Reply later = reply, next; later != null; later = next) {
-            earlyBytes -= later.early == null ? 0 : later.early.length + REPLY_OVERHEAD;
+            earlyBytes -= later.partBytes + (later.early == null ? 0 : later.early.length + REPLY_OVERHEAD);
+            later.partBytes = 0;
             next = later.next;
             later.early = null;
             later.next = null;
@@ -233,16 +244,37 @@ public abstract class Frontend extends Connection {
         window.started(reply.requestBytes);
     }
 
+    final boolean keepPart(Reply reply, int bytes) {
+        if (reply.withdrawn || shut || evicted) {
+            return false;
+        }
+        reply.partBytes += bytes;
+        earlyBytes += bytes;
+        if (reply.partBytes > BUDGET_GRAIN) {
+            window.expect(reply.partBytes);
+            wake();
+            return !withdraw(reply);
+        }
+        return true;
+    }
+
     @SuppressWarnings("ReferenceEquality")
     final void complete(Reply reply, byte[] bytes, int from, int end) {
-        window.answered(reply.requestBytes, end - from);
+        window.answered(reply.requestBytes);
+        if (!reply.withdrawn) {
+            window.expectLess();
+        }
+        window.expect(end - from);
+        earlyBytes -= reply.partBytes;
+        long partBytes = reply.partBytes;
+        reply.partBytes = 0;
         if (reply.withdrawn || (end - from > BUDGET_GRAIN && withdraw(reply))) {
             wake();
             return;
         }
         // Asked before it is copied: many clients may be given one large reply in a single turn.
         if (end - from > LARGE_REPLY && !shut && !evicted) {
-            budgeted += end - from;
+            budgeted = Math.max(0, budgeted - partBytes) + end - from;
             clients.budget.update(this, budgeted);
         }
         int to = shut || evicted ? from : end;

@@ -18,6 +18,8 @@ public class Reply {
     /** Whether its request was put back, to be taken again. */
     boolean withdrawn;
 
+    long partBytes;
+
     @Nullable
     Reply next;
 
@@ -36,6 +38,14 @@ public class Reply {
     /** Returns whether the client has started no later request. */
     public final boolean isLatest() {
         return next == null;
+    }
+
+    /**
+     * Counts a part that is kept until the reply is whole. Returns false if the reply will not be sent, in which case
+     * drop the parts and complete it with anything.
+     */
+    public final boolean keepPart(int bytes) {
+        return client.keepPart(this, bytes);
     }
 
     /** Sends the bytes, or a copy of them once the earlier replies have gone. There may be none. */

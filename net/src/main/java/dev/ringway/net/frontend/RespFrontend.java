@@ -104,7 +104,7 @@ public abstract class RespFrontend extends Frontend {
             // Earlier replies are due in the protocol that they were asked in.
             return awaitIdle() && changeSession(command, request);
         } else {
-            tookRead = command.kind() == Command.Kind.READ;
+            tookRead = command.kind() == Command.Kind.READ || command == Command.PING || command == Command.ECHO;
             return handle(command, request);
         }
         return true;

@@ -50,10 +50,17 @@ final class Window {
         requestBytes += bytes;
     }
 
-    void answered(int bytes, int replyBytes) {
+    void answered(int bytes) {
         requests--;
         requestBytes -= bytes;
-        typicalReply = Math.max(replyBytes, typicalReply - (typicalReply >> 3));
+    }
+
+    void expect(long replyBytes) {
+        typicalReply = Math.max(replyBytes, typicalReply);
+    }
+
+    void expectLess() {
+        typicalReply -= typicalReply >> 3;
     }
 
     /** Takes the unread bytes before and after {@link #LOOK_MILLIS}. Returns false if the client must go. */

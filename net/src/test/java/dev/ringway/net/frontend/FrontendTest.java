@@ -26,6 +26,8 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -40,8 +42,9 @@ class FrontendTest {
     private Clients clients = new Clients(new Limits(3, 8 << 20, 32 << 20), new MemoryBudget(1 << 30));
     private Service service = new Service("standalone", List.of(), EnumSet.allOf(Command.class));
     private SslContext tls;
+    private final AtomicInteger slowAnswers = new AtomicInteger();
 
-    /** {@code GETRANGE name millis size} answers after that long, with the name repeated that many times. */
+    /** {@code GETRANGE name millis size} answers after that long, with the name repeated that many times. {@code TIME} is slow. */
     private final class Delayer extends RespFrontend {
         Delayer(Loop loop, Channel channel) {
             super(loop, channel, clients, () -> service);
@@ -49,6 +52,10 @@ class FrontendTest {
 
         @Override
         protected boolean handle(Command command, Request request) {
+            if (command == Command.TIME) {
+                LockSupport.parkNanos(5_000_000);
+                slowAnswers.incrementAndGet();
+            }
             if (command.kind() == Command.Kind.CONNECTION) {
                 answerFromSession(command, request);
             } else {
@@ -174,15 +181,32 @@ class FrontendTest {
             client.write(IntStream.range(0, 80)
                             .mapToObj(at -> frame("getrange", at % 10, at * 7 % 5, at % 3 == 0 ? 1 : 1_000_000))
                             .collect(Collectors.joining())
+                    + "ping\r\n"
                     + last.substring(0, 20));
             for (int at = 0; at < 80; at++) {
                 assertThat(client.readValue().equals(("" + at % 10).repeat(at % 3 == 0 ? 1 : 1_000_000)))
                         .as("reply %d", at)
                         .isTrue();
             }
+            assertThat(client.readValue()).isEqualTo("PONG");
             client.write(last.substring(20));
             client.endOutput();
             assertThat(client.readToEnd()).isEqualTo("$1\r\nz\r\n");
+        }
+    }
+
+    @Test
+    void aPipelineThatIsSlowToAnswerLetsOtherClientsOfItsLoopIn() throws IOException {
+        try (Loops one = new Loops("one", 1)) {
+            Listener.open(
+                    one, Address.loopback(port), Listener.Options.DEFAULT, clients.acceptor(() -> null, Delayer::new));
+            try (RespClient slow = new RespClient(port);
+                    RespClient other = new RespClient(port)) {
+                slow.write("time\r\n".repeat(2000));
+                Await.until("it has begun", () -> slowAnswers.get() > 0);
+                assertThat(other.call("PING")).isEqualTo("PONG");
+                assertThat(slowAnswers.get()).isLessThan(2000);
+            }
         }
     }
 

@@ -12,13 +12,21 @@ import dev.ringway.store.job.Exec;
 import dev.ringway.store.job.Single;
 import dev.ringway.store.job.Watch;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** One connection's transaction and watches. Nothing leaves this node before {@code EXEC}, but to take a mark. */
 final class Multi {
     private static final int BYTES_A_COMMAND = 200;
+
+    // Commands that describe the server may each take milliseconds, and a transaction's are answered in one turn.
+    private static final Set<Command> REPORTS =
+            EnumSet.of(Command.INFO, Command.CLUSTER, Command.CLIENT, Command.COMMAND, Command.CONFIG);
+    private static final int MOST_REPORTS = 32;
+    private static final int BYTES_A_REPORT = 32 << 10;
 
     private final StoreFrontend client;
     private List<Step> steps = new ArrayList<>();
@@ -28,6 +36,7 @@ final class Multi {
     private boolean doomed;
     private boolean watchFailed;
     private long bytes;
+    private int reports;
 
     /** A queued command. Those on keys are also in {@link #commands}. */
     private record Step(Command command, Request request) {}
@@ -56,6 +65,7 @@ final class Multi {
         doomed = false;
         watchFailed = false;
         bytes = 0;
+        reports = 0;
     }
 
     /** Takes a command about transactions, or any command while one is open. */
@@ -140,7 +150,12 @@ final class Multi {
         if (Walks.COMMANDS.contains(command) || command == Command.HELLO) {
             throw notInTransaction(command);
         }
-        count(request.end());
+        boolean report = REPORTS.contains(command);
+        if (report && ++reports > MOST_REPORTS) {
+            throw new Refusal("ERR a transaction may have at most " + MOST_REPORTS
+                    + " of INFO, CLUSTER, CLIENT, COMMAND and CONFIG");
+        }
+        count(request.end() + (report ? BYTES_A_REPORT : 0));
         if (Single.fits(command, request)) {
             Single single = new Single(command, request, client.isResp3());
             if (single.slot() == Single.SEVERAL_SLOTS) {

@@ -54,6 +54,9 @@ public final class StoreFrontend extends RespFrontend {
                     + "': it stores strings and hashes, and has no scripts and no publishing");
             return true;
         }
+        if (backend.router().isCrowded() && !awaitIdle()) {
+            return false;
+        }
         try {
             if (multi.isOpen() || command.kind() == Command.Kind.TRANSACTION) {
                 return multi.handle(command, request);
@@ -78,14 +81,15 @@ public final class StoreFrontend extends RespFrontend {
     }
 
     private void run(Command command, Request request) {
+        if (Split.applies(command, request) && !routing.isClusterClient()) {
+            new Split(this, command, request).start();
+            return;
+        }
         Single job = new Single(command, request, isResp3());
-        if (job.slot() != Single.SEVERAL_SLOTS) {
-            backend.router().submit(job, routing, new Reply(this, job.bytes())::complete);
-        } else if (Split.COMMANDS.contains(command) && !routing.isClusterClient()) {
-            new Split(this, command, job).start();
-        } else {
+        if (job.slot() == Single.SEVERAL_SLOTS) {
             throw crossSlot();
         }
+        backend.router().submit(job, routing, new Reply(this, job.bytes())::complete);
     }
 
     /** A plain client's author may never have heard of slots. */

@@ -36,6 +36,11 @@ public final class Workbench {
         return true;
     }
 
+    /** Returns whether to take only one job of each client. The rest of the room is for those, and for peers' jobs. */
+    public boolean isCrowded() {
+        return held[0] > limit / 4;
+    }
+
     public void release(Job job) {
         long bytes = weigh(job);
         held[kind(bytes)] -= bytes;

@@ -73,6 +73,11 @@ public final class Router {
         }
     }
 
+    /** Returns whether a caller that has unanswered jobs should wait for them before it gives more. */
+    public boolean isCrowded() {
+        return bench.isCrowded();
+    }
+
     /** Returns the member to send a slot's jobs to. */
     public long coordinator(int slot) {
         if (hints[slot] != 0 && (engine.beginTurn() > hintsUntil[slot] || !forwarder.reaches(hints[slot]))) {
