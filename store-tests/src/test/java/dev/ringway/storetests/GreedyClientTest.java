@@ -2,6 +2,7 @@ package dev.ringway.storetests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringway.testing.Await;
 import dev.ringway.testing.LocalCluster;
 import dev.ringway.testing.Program;
 import dev.ringway.testing.RespClient;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.OperatingSystemMXBean;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -254,6 +256,22 @@ class GreedyClientTest {
             }
             assertThat(client.readValue()).isEqualTo("PONG");
         }
+    }
+
+    @Test
+    void theReadsOfAClientThatHasGoneAreDropped() {
+        call(1, List.of("setrange", "gone", LARGE - 1, "x"));
+        for (int node = 1; node <= 2; node++) {
+            try (RespClient client = STORE.client(node)) {
+                client.pipeline(Collections.nCopies(100, List.of("ping")));
+                client.write("get gone\r\n".repeat(1000) + "incr {gone}after\r\n");
+            }
+        }
+        // Reading 30 GB would take minutes.
+        Await.until(
+                "the writes behind them have run",
+                Duration.ofSeconds(30),
+                () -> "2".equals(call(3, List.of("get", "{gone}after"))));
     }
 
     @Test

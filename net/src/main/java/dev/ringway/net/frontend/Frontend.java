@@ -244,8 +244,12 @@ public abstract class Frontend extends Connection {
         window.started(reply.requestBytes);
     }
 
+    final boolean wants(Reply reply) {
+        return !reply.withdrawn && !shut && !evicted;
+    }
+
     final boolean keepPart(Reply reply, int bytes) {
-        if (reply.withdrawn || shut || evicted) {
+        if (!wants(reply)) {
             return false;
         }
         reply.partBytes += bytes;

@@ -40,6 +40,11 @@ public class Reply {
         return next == null;
     }
 
+    /** Returns false once nobody will see it, so that a read need not run. It must still be completed. */
+    public final boolean isWanted() {
+        return client.wants(this);
+    }
+
     /**
      * Counts a part that is kept until the reply is whole. Returns false if the reply will not be sent, in which case
      * drop the parts and complete it with anything.

@@ -53,6 +53,11 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
         return 1;
     }
 
+    /** Returns the whole size of the frame that is arriving, if that is known and the sender is trusted with the memory. */
+    protected int expectedBytes() {
+        return 0;
+    }
+
     @Override
     public final void handlerAdded(ChannelHandlerContext context) {
         if (context.pipeline().get(SslHandler.class) == null) {
@@ -74,6 +79,9 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
                 input = loop.borrow();
             }
             int length = buffer.readableBytes();
+            if (length > input.array().length - input.size() && expectedBytes() > PIECE) {
+                input.reserve(consumed + expectedBytes() + PIECE);
+            }
             int at = input.extend(length);
             buffer.getBytes(buffer.readerIndex(), input.array(), at, length);
         } finally {

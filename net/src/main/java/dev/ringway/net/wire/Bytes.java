@@ -120,6 +120,13 @@ public final class Bytes {
         return at;
     }
 
+    /** Makes room for this many bytes in all, and no more. */
+    public void reserve(int capacity) {
+        if (capacity > array.length) {
+            array = Arrays.copyOf(array, capacity);
+        }
+    }
+
     private void grow(int needed) {
         int spare = array.length < LARGE ? array.length : array.length / 2;
         array = Arrays.copyOf(array, Math.max(needed + SLACK, array.length + spare));

@@ -115,7 +115,8 @@ final class Split {
             request.addArgumentsTo(part.bytes(), argument, argument + 1);
         }
         inFlight += count;
-        router.submit(new Single(command, Request.parse(part.toArray()), client.isResp3()), client.routing, result -> {
+        Single job = new Single(command, Request.parse(part.toArray()), client.isResp3());
+        router.submit(job, client.routing, () -> error == null && reply.isWanted(), result -> {
             take(from, result);
             inFlight -= count;
             if (!sending) {
@@ -150,7 +151,7 @@ final class Split {
     }
 
     private void fail(byte[] cause) {
-        error = cause;
+        error = error == null ? cause : error;
         values = new Frame[0];
     }
 

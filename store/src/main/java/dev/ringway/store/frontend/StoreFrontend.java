@@ -89,7 +89,8 @@ public final class StoreFrontend extends RespFrontend {
         if (job.slot() == Single.SEVERAL_SLOTS) {
             throw crossSlot();
         }
-        backend.router().submit(job, routing, new Reply(this, job.bytes())::complete);
+        Reply reply = new Reply(this, job.bytes());
+        backend.router().submit(job, routing, reply::isWanted, reply::complete);
     }
 
     /** A plain client's author may never have heard of slots. */

@@ -118,7 +118,9 @@ public final class Single implements KeyedJob {
 
     @Override
     public byte[] run(Transaction transaction, Workbench bench) {
-        return run(transaction, bench, MAX_REPLY_BYTES).toArray();
+        byte[] reply = run(transaction, bench, MAX_REPLY_BYTES).toArray();
+        bench.scratch(); // Lets go of a large one.
+        return reply;
     }
 
     /** Returns the reply in the bench's scratch space. */

@@ -24,6 +24,7 @@ public final class PeerLink extends Connection {
     private static final int READS_PER_TURN = 32;
     private static final String NO_MEMORY = "this node has no memory for a message to it";
     private static final Kind[] KINDS = Kind.values();
+    private static final byte[] NO_TAIL = {};
 
     private final Mesh mesh;
     private final Handshake handshake;
@@ -34,6 +35,7 @@ public final class PeerLink extends Connection {
     private boolean leaving;
     private boolean left;
     private long heardAt = Monotonic.millis();
+    private int expectedBytes;
     private long pulse = -1;
     private long pulseHeardAt;
 
@@ -109,24 +111,34 @@ public final class PeerLink extends Connection {
         send(kind, payload, payload.length);
     }
 
-    /** Copies a frame to be sent when the turn ends. */
-    @SuppressWarnings("EnumOrdinal") // Kind says that its order is fixed.
     public void send(Kind kind, byte[] payload, int length) {
+        send(kind, payload, length, NO_TAIL);
+    }
+
+    /** Copies a frame to be sent when the turn ends. Its payload is {@code length} bytes of the head, and the tail. */
+    @SuppressWarnings("EnumOrdinal") // Kind says that its order is fixed.
+    public void send(Kind kind, byte[] head, int length, byte[] tail) {
         if (ended) {
             return;
         }
         try {
             int at = outbox.extend(HEADER);
-            ByteBuffer.wrap(outbox.array()).putInt(at, length).put(at + Integer.BYTES, (byte) kind.ordinal());
-            if (length < LARGEST_KEPT_OUTBOX) {
-                outbox.add(payload, 0, length);
-            } else {
-                handOutbox();
-                hand(payload, 0, length);
-            }
+            ByteBuffer.wrap(outbox.array()).putInt(at, length + tail.length).put(at + Integer.BYTES, (byte)
+                    kind.ordinal());
+            add(head, length);
+            add(tail, tail.length);
             wake();
         } catch (OutOfMemoryError e) {
             end(NO_MEMORY);
+        }
+    }
+
+    private void add(byte[] bytes, int length) {
+        if (length < LARGEST_KEPT_OUTBOX) {
+            outbox.add(bytes, 0, length);
+        } else {
+            handOutbox();
+            hand(bytes, 0, length);
         }
     }
 
@@ -140,6 +152,11 @@ public final class PeerLink extends Connection {
     @Override
     protected int readsPerTurn() {
         return READS_PER_TURN;
+    }
+
+    @Override
+    protected int expectedBytes() {
+        return expectedBytes;
     }
 
     void sendPulse() {
@@ -167,6 +184,7 @@ public final class PeerLink extends Connection {
         heardAt = Monotonic.millis();
         ByteBuffer all = ByteBuffer.wrap(bytes);
         int at = from;
+        expectedBytes = 0;
         try {
             while (!ended && to - at >= HEADER) {
                 int length = all.getInt(at);
@@ -176,6 +194,7 @@ public final class PeerLink extends Connection {
                     throw new FormatException("it does not speak the protocol of a store's peers");
                 }
                 if (to - at - HEADER < length) {
+                    expectedBytes = HEADER + length;
                     break;
                 }
                 take(KINDS[kind], all.slice(at + HEADER, length));

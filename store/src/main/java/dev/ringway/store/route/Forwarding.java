@@ -3,6 +3,7 @@ package dev.ringway.store.route;
 import dev.ringway.replication.data.ByteReader;
 import dev.ringway.replication.data.ByteWriter;
 import dev.ringway.replication.operation.Outcome;
+import dev.ringway.store.job.Attempt;
 import dev.ringway.store.job.Job;
 import dev.ringway.store.peer.Kind;
 import dev.ringway.store.peer.PeerLink;
@@ -64,23 +65,24 @@ final class Forwarding {
                     in.sized(0, Integer.MAX_VALUE));
         }
 
-        void write(ByteWriter out) {
-            out.count(id).count(OUTCOMES.indexOf(outcome)).count(coordinator).sized(reply, 0);
+        /** Writes all but the reply's bytes, which may be too many to copy. */
+        void writeHead(ByteWriter out) {
+            out.count(id).count(OUTCOMES.indexOf(outcome)).count(coordinator).count(reply.length);
         }
     }
 
     void send(PeerLink link, Order order) {
-        send(link, Kind.FORWARD, order::write);
+        send(link, Kind.FORWARD, order::write, Attempt.NO_REPLY);
     }
 
     void send(PeerLink link, Result result) {
-        send(link, Kind.RESULT, result::write);
+        send(link, Kind.RESULT, result::writeHead, result.reply);
     }
 
-    private void send(PeerLink link, Kind kind, Consumer<ByteWriter> message) {
+    private void send(PeerLink link, Kind kind, Consumer<ByteWriter> message, byte[] tail) {
         try {
             message.accept(scratch);
-            link.send(kind, scratch.array(), scratch.length());
+            link.send(kind, scratch.array(), scratch.length(), tail);
         } finally {
             if (scratch.length() > LARGEST_KEPT) {
                 scratch = new ByteWriter();

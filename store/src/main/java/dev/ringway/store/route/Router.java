@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,11 @@ public final class Router {
 
     /** Gives {@code answer} the job's reply or an error, once, and perhaps before this returns. */
     public void submit(Job job, Caller caller, Consumer<byte[]> answer) {
+        submit(job, caller, () -> true, answer);
+    }
+
+    /** As the other, but a read that is no longer {@code wanted} may end in an error instead of running. */
+    public void submit(Job job, Caller caller, BooleanSupplier wanted, Consumer<byte[]> answer) {
         if (!bench.admit(job)) {
             traffic.failed(Outcome.OVERLOADED);
             answer.accept(Failures.of(Outcome.OVERLOADED, job.slot()));
@@ -67,7 +73,7 @@ public final class Router {
         if (caller.number == 0) {
             caller.number = ++callers;
         }
-        Call call = new Call(job, caller, answer);
+        Call call = new Call(job, caller, wanted, answer);
         if (call.lane.waiting != null || !call.tryToSend()) {
             call.park();
         }
@@ -129,7 +135,9 @@ public final class Router {
         while (waiting != null && !waiting.isEmpty()) {
             // Taken out first, since an answer may bring the next job for this slot.
             Call call = waiting.remove();
-            if (call.isOvertaken()) {
+            if (!call.mayRun()) {
+                call.finish(Failures.of(Outcome.INTERRUPTED, lane.slot));
+            } else if (call.isOvertaken()) {
                 call.fail(Outcome.INTERRUPTED);
             } else if (now > call.deadline) {
                 call.fail(Outcome.UNAVAILABLE);
@@ -164,6 +172,7 @@ public final class Router {
         final Job job;
         final Lane lane;
         final Caller caller;
+        final BooleanSupplier wanted;
         final Consumer<byte[]> answer;
         long deadline = engine.beginTurn() + PATIENCE_MILLIS;
         long sentAt;
@@ -171,7 +180,8 @@ public final class Router {
         long extraMillis;
         int losses;
 
-        Call(Job job, Caller caller, Consumer<byte[]> answer) {
+        Call(Job job, Caller caller, BooleanSupplier wanted, Consumer<byte[]> answer) {
+            this.wanted = wanted;
             this.job = job;
             this.caller = caller;
             this.answer = answer;
@@ -226,6 +236,11 @@ public final class Router {
         /** Returns whether a later job of its caller may have run in this slot, so that it is too late for this one. */
         boolean isOvertaken() {
             return lane.lastEffective > number;
+        }
+
+        @Override
+        public boolean mayRun() {
+            return wanted.getAsBoolean() || job.mayWrite();
         }
 
         @Override
