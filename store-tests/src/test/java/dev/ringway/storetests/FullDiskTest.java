@@ -32,7 +32,7 @@ class FullDiskTest {
     List<DynamicTest> spaceComesBack() {
         return List.of(
                 begin("deletes of large values", 1, FullDiskTest::deletesOfLargeValues),
-                begin("deletes of small values", 1, store -> deleteHalf(store, 100, false)),
+                begin("deletes of small values", 1, store -> deleteHalf(store, 400, false)),
                 begin("expiry", 1, FullDiskTest::expiry),
                 begin("another program fills the volume", 1, FullDiskTest::anotherProgramFillsTheVolume),
                 begin("another program takes the ballast too", 1, FullDiskTest::anotherProgramTakesTheBallastToo),
@@ -119,7 +119,7 @@ class FullDiskTest {
     }
 
     private static void anotherProgramTakesTheBallastToo(SmallStore store) throws IOException {
-        List<Integer> keys = writeAndAwaitBallast(store, 100, 8 << 20);
+        List<Integer> keys = writeAndAwaitBallast(store, 200, 8 << 20);
 
         // While the node is stopped. The ballast gives it room to start.
         store.first.kill();
