@@ -10,6 +10,9 @@ public final class Workbench {
     private static final int BYTES_A_KEY = 300;
     private static final int LARGE_JOB = 64 << 10;
 
+    // About 8,000 small commands. More at once are no faster, and only make turns long and everyone's wait with them.
+    private static final int CROWDED_BYTES = 4 << 20;
+
     final SplittableRandom random = new SplittableRandom();
     private final Loop loop;
     private final long limit;
@@ -38,7 +41,7 @@ public final class Workbench {
 
     /** Returns whether to take only one job of each client. The rest of the room is for those, and for peers' jobs. */
     public boolean isCrowded() {
-        return held[0] > limit / 4;
+        return held[0] > Math.min(CROWDED_BYTES, limit / 4);
     }
 
     public void release(Job job) {
