@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -479,6 +480,83 @@ class HandoffTest {
 
         startProxy();
         assertThat(protocol.getAll(client, its.subList(0, 3))).containsExactly("new", null, "old");
+    }
+
+    @Test
+    void collectionsGoBackToAServerThatCannotReadTheStandInsDumps() {
+        start(Protocol.REDIS, List.of(rig.own(Server.redis()), rig.own(Server.valkey())));
+        cut(0);
+        String many = IntStream.range(0, 2500).mapToObj(i -> " " + i).collect(Collectors.joining());
+        List<String> writes = List.of("rpush %s" + many, "sadd %s 007", "hset %s a b", "zadd %s 0.1 a -inf b");
+        for (int i = 0; i < writes.size(); i++) {
+            transaction("del " + its.get(i), writes.get(i).formatted(its.get(i)), "expire " + its.get(i) + " 900");
+        }
+
+        mend(0);
+        assertThat(owner.call("LRANGE", its.get(0), 0, -1))
+                .isEqualTo(List.of(many.strip().split(" ")));
+        assertThat(owner.call("SMEMBERS", its.get(1))).isEqualTo(List.of("007"));
+        assertThat(owner.call("HGETALL", its.get(2))).isEqualTo(List.of("a", "b"));
+        assertThat(owner.call("ZRANGEBYSCORE", its.get(3), "-inf", "0.1")).isEqualTo(List.of("b", "a"));
+        assertThat(protocol.life(owner, its.get(3))).isBetween(800L, 900L);
+    }
+
+    @Test
+    void anOwnerThatRestartsEmptyIsNotGivenItsSpentHintsAgain() {
+        start(Protocol.REDIS);
+        cut(0);
+        setAll(its, "spent");
+        mend(0);
+        standIn.call("CONFIG", "SET", "min-replicas-to-write", 1); // So that they cannot be removed.
+        setAll(its, "newer");
+        cut(0);
+        servers.get(0).restart();
+        mend(0);
+        assertThat(protocol.getAll(client, its)).containsOnlyNulls();
+    }
+
+    @Test
+    void lateHintsComeFromTheReplicaThatReplacesTheirStandIn() {
+        Server primary = rig.own(Server.redis("--repl-diskless-sync-delay", "0"));
+        start(Protocol.REDIS, List.of(rig.own(Server.redis()), primary));
+        Server replica = rig.own(Server.redis(
+                "--replicaof",
+                "127.0.0.1",
+                "" + primary.port(),
+                "--dir",
+                rig.folder().toString()));
+        RespClient copy = rig.client(replica);
+        cut(0);
+        setAll(its.subList(0, 2), "hinted");
+        Await.until(
+                "the replica has them",
+                () -> copy.text("ZCARD", OwnKeys.HINTS + "s0").equals("2"));
+        cut(1);
+        mend(0);
+        setAll(its.subList(1, 2), "later");
+
+        copy.call("REPLICAOF", "NO", "ONE");
+        proxy.write(settings.replace(":" + relays.get(1).port(), ":" + replica.port()));
+        assertThat(proxy.proxy.reload()).isEmpty();
+        proxy.awaitMetric("server_up", "", 2);
+        assertThat(protocol.getAll(client, its.subList(0, 2))).containsExactly("hinted", "later");
+    }
+
+    @Test
+    void aChangeOfMemcachedsServersEndsTheHintsSoFar() {
+        start(Protocol.MEMCACHED);
+        Server third = rig.own(Server.memcached());
+        cut(0);
+        setAll(its, "first");
+        proxy.write(settings + " - " + third.address() + ":1 s2\nchange_step: 0\n");
+        proxy.awaitMetric("epoch", "", 4);
+        Await.until("the writes are taken", () -> protocol.setAll(client, its, "second") == its.size());
+        proxy.write(settings + "change_step: 0\n");
+        proxy.awaitMetric("epoch", "", 7);
+
+        assertThat(protocol.getAll(client, its)).doesNotContain("old", "first");
+        mend(0);
+        assertThat(protocol.getAll(client, its)).doesNotContain("old", "first");
     }
 
     @Test

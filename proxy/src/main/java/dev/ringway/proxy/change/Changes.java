@@ -126,6 +126,7 @@ public final class Changes {
         if (cache && !inStep) {
             cleaning.suspendGainers(before.map(), next);
         }
+        fleet.guardHints(before.servers(), next.servers());
         routing.leftovers().giveBack(next);
         if (!cache && !fleet.config().redis()) {
             Moves.sides(before.map()).forEach(routing.leftovers()::leave);
@@ -141,6 +142,7 @@ public final class Changes {
                     if (cache && ends) {
                         cleaning.cleanSources(before, map.placement());
                     }
+                    fleet.guardHints(next.servers(), next.servers());
                     routing.leftovers().giveBack(routing.routes()); // With what was written meanwhile.
                     dropOtherServers(next);
                     prepare(next, held);

@@ -35,8 +35,8 @@ final class MemcachedDelivery {
         // Only the meta commands give an item's life.
         copies = standIn.identity().modern()
                 && owner.identity().modern()
-                && outage.beganSince(
-                        Math.max(servedEarly, delivery.known.attended() ? delivery.known.trustedSince() : unattended));
+                && outage.beganSince(Math.max(servedEarly, delivery.known.trustedSince()))
+                && (delivery.known.attended() || outage.beganSince(unattended));
     }
 
     /** Returns the outage if this pass has ended it. */

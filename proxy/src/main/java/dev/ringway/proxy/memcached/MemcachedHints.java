@@ -135,7 +135,7 @@ final class MemcachedHints implements HintStore {
 
     @Override
     public boolean tidyStandIn(Delivery delivery, long lastHanded) throws IOException {
-        for (Ended each : ended) {
+        for (Ended each : List.copyOf(ended)) {
             if (each.owner.address().equals(delivery.whose.address()) && each.standIn.equals(delivery.standInName)) {
                 remove(delivery.standIn, each);
                 ended.remove(each);

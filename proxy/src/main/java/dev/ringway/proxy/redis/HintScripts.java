@@ -84,7 +84,7 @@ final class HintScripts {
 
     /**
      * Gives the hints after a stamp, oldest first: each key, its stamp, its life, its kind and, if asked, its value. A
-     * string is not dumped, so that any version can take it.
+     * portable value is the list of its elements, as another version may refuse a dump.
      */
     static final String FETCH = STAND_IN + """
             local out, bytes = {}, 0
@@ -92,8 +92,12 @@ final class HintScripts {
               redis.call('zrangebyscore', hints, '(' .. ARGV[4], '+inf', 'withscores', 'limit', 0, %d)
             for i = 1, #page, 2 do
               local name, value = values .. page[i], ''
-              local kind = ARGV[5] == 'values' and redis.call('type', name).ok or 'none'
-              if kind ~= 'none' then value = redis.call(kind == 'string' and 'get' or 'dump', name) end
+              local kind = ARGV[5] ~= 'names' and redis.call('type', name).ok or 'none'
+              local list = ARGV[5] == 'portable' and ({hash = {'hgetall', name}, set = {'smembers', name},
+                list = {'lrange', name, 0, -1}, zset = {'zrange', name, 0, -1, 'withscores'}})[kind]
+              if list then value = cmsgpack.pack(redis.call(unpack(list)))
+              elseif kind == 'string' then value = redis.call('get', name)
+              elseif kind ~= 'none' then kind, value = 'dump', redis.call('dump', name) end
               local life = redis.call('pttl', name)
               if not value or life == 0 or life == -2 then kind, value = 'none', '' end
               for _, field in ipairs({page[i], text(page[i + 1]), text(math.max(life, 0)), kind, value}) do
@@ -129,15 +133,24 @@ final class HintScripts {
             local function at(record, field) return tonumber(redis.call('hget', record, field) or 0) end
             """;
 
-    /** Gives a token, and the last stamp handed. Once the record has gone, the token stops a proxy that was paused. */
+    /** Gives a token and the last stamp handed, and takes a guess at each. Once the record has gone, the token stops a proxy that was paused. */
     static final String OPEN = OWNER + """
             redis.call('hdel', handed, 'none')
             redis.call('hsetnx', handed, 'token', ARGV[2])
+            redis.call('hset', handed, 'last:' .. ARGV[1], text(math.max(ARGV[3], at(handed, 'last:' .. ARGV[1]))))
             return {redis.call('hget', handed, 'token'), text(at(handed, 'last:' .. ARGV[1]))}""";
 
     /** Gives for each hint 1 if it is done with, 2 if it is to be set aside, or else why it and the rest must wait. */
     static final String APPLY = OWNER + """
             if redis.call('hget', handed, 'token') ~= ARGV[2] then return redis.error_reply('ERR another proxy is done') end
+            local function rebuild(key, life, kind, items)
+              local reply = redis.pcall('unlink', key)
+              if type(reply) == 'table' then return reply end
+              for i = 1, kind == 'zset' and #items or 0, 2 do items[i], items[i + 1] = items[i + 1], items[i] end
+              local add = ({hash = 'hset', set = 'sadd', list = 'rpush', zset = 'zadd'})[kind]
+              for i = 1, #items, 1000 do redis.call(add, key, unpack(items, i, math.min(#items, i + 999))) end
+              if life ~= '0' then redis.call('pexpire', key, life) end
+            end
             local last, all, out = at(handed, 'last:' .. ARGV[1]), at(written, 'all:' .. ARGV[1]), {}
             for i = 4, #ARGV, 5 do
               local key, stamp, life, kind, value = unpack(ARGV, i, i + 4)
@@ -146,7 +159,8 @@ final class HintScripts {
               if stamp <= last or stamp <= later then
               elseif stamp <= math.max(all, -later) or ARGV[3] == 'doubted' then result = 2
               elseif kind == 'none' then reply = redis.pcall('unlink', key)
-              elseif kind ~= 'string' then reply = redis.pcall('restore', key, life, value, 'replace')
+              elseif kind == 'dump' then reply = redis.pcall('restore', key, life, value, 'replace')
+              elseif kind ~= 'string' then reply = rebuild(key, life, kind, cmsgpack.unpack(value))
               elseif life == '0' then reply = redis.pcall('set', key, value)
               else reply = redis.pcall('set', key, value, 'px', life) end
               if type(reply) == 'table' and reply.err then

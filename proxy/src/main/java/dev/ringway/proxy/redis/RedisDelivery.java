@@ -64,11 +64,12 @@ final class RedisDelivery {
                 onOwner(
                         HintScripts.OPEN,
                         delivery.standInName,
-                        List.of(UUID.randomUUID().toString())));
+                        List.of(UUID.randomUUID().toString(), Long.toString(delivery.known.spent()))));
         last = opened.get(1);
+        String form = version(delivery.owner).equals(version(delivery.standIn)) ? "dumps" : "portable";
         // Writers may add hints as fast as they are copied, so a pass that they do not wait for ends somewhere.
         long began = Long.parseLong(texts(delivery.standIn, request("TIME")).get(0)) + 1;
-        for (List<String> hints = fetch(last, "values"); !hints.isEmpty(); hints = fetch(last, "values")) {
+        for (List<String> hints = fetch(last, form); !hints.isEmpty(); hints = fetch(last, form)) {
             apply(hints, List.of(opened.get(0), trust));
             if (!delivery.known.gated() && TimeUnit.MICROSECONDS.toSeconds(Long.parseLong(last)) >= began) {
                 return;
@@ -149,6 +150,13 @@ final class RedisDelivery {
                         || (hasSnapshot
                                 && field(saves, "rdb_last_save_time")
                                         >= TimeUnit.MICROSECONDS.toSeconds(first.integer())));
+    }
+
+    private static List<String> version(Control server) throws IOException {
+        return info(server, "server")
+                .lines()
+                .filter(line -> line.matches("(redis|valkey)_version:.*"))
+                .toList();
     }
 
     private static String info(Control server, String section) throws IOException {

@@ -11,7 +11,8 @@ public final class Delivery {
      * What the proxy knows as it begins.
      *
      * @param attended whether it has seen the owner away, so that no other program has been using it unnoticed
-     * @param trustedSince when it last let the owner serve early, or 0
+     * @param trustedSince when it last let the owner serve early or took a change of its keys, or 0
+     * @param spent the stamp of the last hint that the owner had when it last began to serve
      * @param whole whether there may be new hints beside those that it remembers
      * @param gated whether its own requests wait
      * @param last whether no proxy writes hints any more, so that the owner serves next
@@ -20,11 +21,12 @@ public final class Delivery {
     public record Knowledge(
             boolean attended,
             long trustedSince,
+            long spent,
             boolean whole,
             boolean gated,
             boolean last,
             Map<String, Long> remembered) {
-        static final Knowledge NONE = new Knowledge(true, 0, false, false, false, Map.of());
+        static final Knowledge NONE = new Knowledge(true, 0, 0, false, false, false, Map.of());
     }
 
     public final Control standIn;

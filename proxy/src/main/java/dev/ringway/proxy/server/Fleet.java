@@ -115,6 +115,21 @@ public final class Fleet implements AutoCloseable {
         }
     }
 
+    /** Keeps the hints right through a change from these servers. Call it before and after requests switch. */
+    public void guardHints(List<Server> before, List<Server> after) {
+        if (config.keepsKeysInPlace()) {
+            // After a failover, the replica has the hints of the server that it replaces.
+            List<Server> newcomers =
+                    after.stream().filter(server -> !before.contains(server)).toList();
+            if (!newcomers.isEmpty()) {
+                before.forEach(server -> server.handback.suspect(newcomers));
+            }
+        } else {
+            // A key may get another owner or stand-in, and be written there.
+            after.forEach(server -> server.handoff.earlySince = Handoff.stamp());
+        }
+    }
+
     /** Forgets what stand-ins hold, as another proxy may have stored newer values elsewhere. */
     void forgetLoans() {
         sorted.forEach(server -> server.health.loans().clear());

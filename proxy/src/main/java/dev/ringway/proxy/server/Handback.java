@@ -95,11 +95,11 @@ final class Handback {
         unseenHints.set(true);
     }
 
-    /** Serves early from now on, as proxies beyond a split of the network may leave hints on these servers unseen. */
-    void suspect(List<Server> unreachable) {
+    /** Serves early from now on, as these servers may have or get hints unseen. */
+    void suspect(List<Server> standIns) {
         if (isNeeded() && server.health.isUp()) {
-            unreachable.forEach(handoff.clear::remove);
-            handoff.awaited.addAll(unreachable);
+            standIns.forEach(handoff.clear::remove);
+            handoff.awaited.addAll(standIns);
             marked = true;
             handoff.early = true;
             startReview();
@@ -177,11 +177,11 @@ final class Handback {
         List<Server> emptied = new ArrayList<>();
         for (Server standIn : standIns) {
             CompletableFuture<byte[]> answer = answers.get(standIn);
-            // A replica only shows its primary's hints.
+            // In a pool of replicas, they are the hints of the primaries' pool.
             if (answer != null
                     && answer.isDone()
                     && !answer.isCompletedExceptionally()
-                    && (standIn.isReplica()
+                    && ((standIn.isReplica() && owner.identity().replica())
                             || !store().hasHints(answer.join())
                             || deliver(standIn, owner, whole, gated, last))) {
                 emptied.add(standIn);
@@ -199,14 +199,20 @@ final class Handback {
         untidy.add(standIn);
         marked = true;
         Delivery.Knowledge known = new Delivery.Knowledge(
-                attended, handoff.earlySince, whole, gated, last, handoff.replacements.openOn(standIn));
+                attended,
+                handoff.earlySince,
+                handoff.spent.getOrDefault(standIn.name(), 0L),
+                whole,
+                gated,
+                last,
+                handoff.replacements.openOn(standIn));
         try (Control source = Control.open(standIn)) {
             Delivery delivery = new Delivery(source, standIn.name(), owner, handoff.owner(), known);
             store().deliver(delivery);
             handoff.replacements.delivered(delivery, standIn);
             if (delivery.doubted > 0) {
                 LOG.warn(
-                        "{} may have newer values of {} keys, so they stay on its stand-in {}",
+                        "{} may have newer values of {} keys or cannot read them, so they stay on its stand-in {}",
                         server,
                         delivery.doubted,
                         standIn.name());
@@ -280,6 +286,9 @@ final class Handback {
             }
             if (server.health.isUp() && System.nanoTime() - tidyAt > 0 && tidy()) {
                 reviewing.set(false);
+                if (handoff.early) {
+                    startReview(); // It has been suspected meanwhile.
+                }
                 return;
             }
         } catch (IOException | RuntimeException e) {

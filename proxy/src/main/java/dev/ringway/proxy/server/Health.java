@@ -36,6 +36,7 @@ public final class Health {
 
     private static final Logger LOG = LoggerFactory.getLogger(Health.class);
     private static final int KEYS_WORTH_A_WAIT = 2000;
+    private static final int LEAST_WAIT_MILLIS = 1000;
     private static final String CLAIMED = "it has missed another proxy's writes";
 
     private final Server server;
@@ -52,6 +53,8 @@ public final class Health {
     private volatile boolean awaitsOthers;
     private volatile Claims claims = Claims.NONE;
     private Debt debt;
+    // Whether requests fail rather than wait at the gate, which stays shut so that no stand-in takes them.
+    private boolean overdue;
     private boolean started;
     private boolean reported;
     private String refusal = "";
@@ -164,6 +167,9 @@ public final class Health {
 
     /** Judges one request. Unless the server is up or there is a gate, the key that it writes is noted as missed. */
     public synchronized Verdict admit(byte @Nullable [] written) {
+        if (overdue) {
+            return new Verdict(State.DOWN, null);
+        }
         Verdict verdict = new Verdict(state, gate);
         if (state != State.UP && gate == null) {
             if (written != null) {
@@ -297,6 +303,11 @@ public final class Health {
         } else if (gate == null) {
             gate = new CompletableFuture<>();
         }
+        CompletableFuture<Boolean> shut = gate;
+        if (shut != null && debt.hasHints()) {
+            long patience = Math.max(LEAST_WAIT_MILLIS, config().connecting().timeout());
+            server.fleet.surroundings().later(patience, () -> stopWaiting(shut));
+        }
         Debt taken = debt;
         debt = new Debt(server.fleet, ranges);
         return taken;
@@ -341,7 +352,15 @@ public final class Health {
         debt.addAll(unpaid);
     }
 
+    private synchronized void stopWaiting(CompletableFuture<Boolean> shut) {
+        if (!shut.isDone()) {
+            overdue = true;
+            shut.complete(true);
+        }
+    }
+
     private void openGate() {
+        overdue = false;
         if (gate != null) {
             gate.complete(true);
             gate = null;
