@@ -14,7 +14,7 @@ final class InfoPlan {
 
     /** Fills an empty plan and returns it, or returns null if the client must wait. */
     static @Nullable Plan fill(Plan plan, InfoWriter info, boolean resp3) {
-        if (!info.wants(InfoWriter.KEYSPACE)) {
+        if (!info.wants(InfoWriter.KEYSPACE) || plan.hasSpentHints()) {
             return plan.merging(out -> new RespWriter(out, resp3).verbatim(info.text()));
         }
         KeyCount count = KeyCount.ask(plan);

@@ -119,6 +119,10 @@ final class PoolWidePlans {
     }
 
     private static @Nullable Plan count(Plan plan) {
+        if (plan.hasSpentHints()) {
+            plan.holdBriefly();
+            return null;
+        }
         KeyCount count = KeyCount.ask(plan);
         return count == null
                 ? null

@@ -148,6 +148,17 @@ public final class Plan {
         return dispatcher.mayMiss();
     }
 
+    /** Returns whether the servers hold spent hints that are about to go. */
+    public boolean hasSpentHints() {
+        return dispatcher.routes().servers().stream()
+                .anyMatch(server -> server.handoff().isBeingCleaned());
+    }
+
+    /** Makes the client wait a moment. */
+    public void holdBriefly() {
+        dispatcher.holdBriefly();
+    }
+
     /** Returns whether the proxy may have keys of its own on the servers. */
     public boolean mayKeepOwnKeys() {
         return dispatcher.config().cache() || dispatcher.config().failing().ejects();

@@ -28,6 +28,7 @@ final class Handback {
     private static final long TIDY_NANOS = TimeUnit.SECONDS.toNanos(1);
     // Until then, a stand-in that syncs once a second could come back with the hints.
     private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(1500);
+    private static final long CLEAN_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long ATTEND_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final Server server;
@@ -149,6 +150,9 @@ final class Handback {
         spent.putAll(store().lastHanded(owner));
         handoff.spent = spent;
         tidyAt = System.nanoTime() + TIDY_NANOS;
+        if (untidy.stream().anyMatch(standIn -> !handoff.failedAt.containsKey(standIn))) {
+            handoff.cleanBy = tidyAt + CLEAN_NANOS;
+        }
     }
 
     // Servers that boot together come up in any order, and an earlier proxy may have left hints on any.
@@ -218,6 +222,7 @@ final class Handback {
                         standIn.name());
             }
             if (delivery.stuck.isEmpty()) {
+                handoff.failedAt.remove(standIn);
                 return true;
             }
             report(delivery.cause);
@@ -338,6 +343,7 @@ final class Handback {
             tidyAt = System.nanoTime() + SYNC_NANOS;
         }
         untidy.removeIf(standIn -> standIn.health.isClosed());
+        handoff.cleanBy = System.nanoTime();
         if (!ready.isEmpty() || !untidy.isEmpty() || handoff.early) {
             return false;
         }

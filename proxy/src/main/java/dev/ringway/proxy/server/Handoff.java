@@ -36,6 +36,7 @@ public final class Handoff {
     volatile boolean early;
     volatile long earlySince;
     volatile @Nullable String objection;
+    volatile long cleanBy = System.nanoTime();
 
     private final Server server;
     private final AtomicInteger visits = new AtomicInteger();
@@ -125,6 +126,11 @@ public final class Handoff {
     /** Returns whether the server serves, or is about to, without the hints of some stand-in. */
     public boolean isEarly() {
         return early;
+    }
+
+    /** Returns whether its spent hints are about to be removed, and until then swell the stand-ins' counts of keys. */
+    public boolean isBeingCleaned() {
+        return System.nanoTime() - cleanBy < 0;
     }
 
     public boolean awaits(Server standIn) {
