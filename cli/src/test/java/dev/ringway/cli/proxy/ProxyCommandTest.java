@@ -15,13 +15,10 @@ import dev.ringway.testing.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,29 +26,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real process, through the launcher. */
-class ProxyCommandTest {
+class ProxyCommandTest extends ClosingTest {
     private static final String LAUNCHER = Checkout.path("ringway").toString();
 
     @TempDir
     Path folder;
 
-    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-
     @BeforeAll
     static void build() {
         Program.run(new ProcessBuilder(LAUNCHER, "--version"));
-    }
-
-    @AfterEach
-    void closeAll() throws Exception {
-        while (!opened.isEmpty()) {
-            opened.pop().close();
-        }
-    }
-
-    private <T extends AutoCloseable> T own(T resource) {
-        opened.push(resource);
-        return resource;
     }
 
     private Path config(int port, String more) throws IOException {
@@ -219,7 +202,7 @@ class ProxyCommandTest {
             Await.until("it serves again", () -> !second.text("DBSIZE").startsWith("-"));
         }
 
-        opened.remove(home);
+        disown(home);
         home.close();
         write(first, "after");
         assertThat(read(second)).containsOnly("after");

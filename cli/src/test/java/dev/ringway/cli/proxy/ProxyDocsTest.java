@@ -14,8 +14,6 @@ import dev.ringway.testing.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -26,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The proxy's pages, followed with real servers. */
-class ProxyDocsTest {
+class ProxyDocsTest extends ClosingTest {
     // Counts up under each key, and starts again after a dropped connection, as an application's client does.
     private static final String APPLICATION = """
             import os, redis, sys
@@ -47,14 +45,8 @@ class ProxyDocsTest {
     Path folder;
 
     private final int port = Ports.free();
-    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final List<Server> servers =
             Stream.generate(() -> own(Server.redis())).limit(4).toList();
-
-    private <T extends AutoCloseable> T own(T resource) {
-        opened.push(resource);
-        return resource;
-    }
 
     /** Copies the example configs, with this test's ports. */
     @BeforeEach
@@ -72,13 +64,10 @@ class ProxyDocsTest {
     }
 
     @AfterEach
-    void closeAll() throws Exception {
+    void stopProxy() throws IOException {
         Path pid = folder.resolve("proxy.pid");
         if (Files.exists(pid)) {
             ProcessHandle.of(Long.parseLong(Files.readString(pid))).ifPresent(ProcessHandle::destroyForcibly);
-        }
-        while (!opened.isEmpty()) {
-            opened.pop().close();
         }
     }
 

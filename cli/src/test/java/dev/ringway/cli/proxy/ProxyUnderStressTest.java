@@ -11,39 +11,23 @@ import dev.ringway.testing.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real process, paused, killed or short of memory. */
-class ProxyUnderStressTest {
+class ProxyUnderStressTest extends ClosingTest {
     private static final List<String> KEYS =
             IntStream.range(0, 60).mapToObj(i -> "key:" + i).toList();
 
     @TempDir
     Path folder;
 
-    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final List<Server> servers =
             Stream.generate(() -> own(Server.redis())).limit(3).toList();
-
-    @AfterEach
-    void closeAll() throws Exception {
-        while (!opened.isEmpty()) {
-            opened.pop().close();
-        }
-    }
-
-    private <T extends AutoCloseable> T own(T resource) {
-        opened.push(resource);
-        return resource;
-    }
 
     private Path configure(int port, String settings, int count) throws IOException {
         String list = IntStream.range(0, count)

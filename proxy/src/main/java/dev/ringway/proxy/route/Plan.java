@@ -107,9 +107,9 @@ public final class Plan {
         if (!addEverywhere(frame)) {
             return false;
         }
-        // It would take the stand-ins' hints with it, and leave the old values.
-        for (Part part : dispatcher.config().cache() ? List.<Part>of() : parts) {
-            if (part.fault() != null) {
+        for (Part part : parts) {
+            // It would take the stand-ins' hints with it, and leave the old values.
+            if (part.fault() != null && !dispatcher.config().cache()) {
                 parts.retainAll(List.of(part));
                 return true;
             }
